@@ -1,0 +1,1 @@
+"""Interesting places and routes from check-ins."""

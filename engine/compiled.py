@@ -1,0 +1,16 @@
+"""The one way in which inner loops are compiled."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def compiled(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and release the GIL while running.
+
+    Never `parallel=True`: numba's fallback thread pool aborts when two threads enter it at once.
+    """
+    return cast(Function, numba.njit(cache=True, nogil=True)(function))

@@ -1,0 +1,9 @@
+"""The errors that are shown to users."""
+
+
+class InputError(ValueError):
+    """Something the user can put right. The message names the cause and the remedy."""
+
+
+class MissingInputError(InputError):
+    """The data is sound but lacks what this question needs, such as times or friendships."""
