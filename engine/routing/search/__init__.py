@@ -1,0 +1,17 @@
+"""Choose, order and time stops, given only arrays: nothing here knows of cities."""
+
+from engine.routing.search.annealing import best_route
+from engine.routing.search.likeliest import likeliest_routes
+from engine.routing.search.problem import NO_THEME, Problem
+from engine.routing.search.schedule import NoRouteError, Rule, Schedule, schedule
+
+__all__ = [
+    "NO_THEME",
+    "NoRouteError",
+    "Problem",
+    "Rule",
+    "Schedule",
+    "best_route",
+    "likeliest_routes",
+    "schedule",
+]
