@@ -1,0 +1,1 @@
+"""The sample cities: real places, and the seeded generator of their synthetic visitors."""

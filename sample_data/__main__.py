@@ -1,0 +1,7 @@
+"""Rewrite the sample's CSV files: `python -m sample_data`."""
+
+from engine.locations import SAMPLE_FOLDER
+from sample_data.files import write_sample
+
+if __name__ == "__main__":
+    write_sample(SAMPLE_FOLDER)
