@@ -36,8 +36,8 @@ class Town:
 
 
 TOWNS = (
-    Town("sf", "san-francisco.csv", ZoneInfo("America/Los_Angeles"), date(2026, 8, 8), 30, 230),
-    Town("ny", "new-york.csv", ZoneInfo("America/New_York"), date(2026, 6, 6), 24, 200),
+    Town("sf", "san-francisco.csv", ZoneInfo("America/Los_Angeles"), date(2026, 8, 8), 42, 340),
+    Town("ny", "new-york.csv", ZoneInfo("America/New_York"), date(2026, 6, 6), 36, 300),
 )
 
 
