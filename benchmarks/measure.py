@@ -1,0 +1,27 @@
+"""Timing and printing for the benchmarks."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import pandas as pd
+
+Result = TypeVar("Result")
+
+
+def timed(work: Callable[[], Result]) -> tuple[Result, float]:
+    """The result, and the seconds it took on the wall clock."""
+    started = time.perf_counter()
+    return work(), time.perf_counter() - started
+
+
+def peak_memory_mb() -> float:
+    """The most that this process has held."""
+    units_a_mb = 2**20 if sys.platform == "darwin" else 2**10
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / units_a_mb
+
+
+def print_table(title: str, table: pd.DataFrame) -> None:
+    print(f"\n{title}\n{table.to_string(float_format='{:.3f}'.format)}", flush=True)

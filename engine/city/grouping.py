@@ -1,0 +1,41 @@
+"""Which venues make up each place."""
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints
+from engine.city.clusters import by_k_means, by_radius
+from engine.errors import InputError
+from engine.settings.places import PlaceSettings
+
+PAPER_CLUSTERS = 90
+
+
+def chosen_method(venues: pd.DataFrame, settings: PlaceSettings) -> str:
+    has_ids = bool((venues["venue_id"] != "").any())
+    if settings.method == "venues" and not has_ids:
+        raise InputError("The check-ins have no venue ids. Make places by radius or k-means.")
+    if settings.method != "auto":
+        return settings.method
+    if settings.clusters is not None:
+        return "k-means"
+    return "venues" if has_ids else "radius"
+
+
+def place_of_venues(venues: pd.DataFrame, method: str, settings: PlaceSettings, seed: int) -> Ints:
+    """Number the places from 0. A home stays on its own, so that no public place reveals it."""
+    group = -1 - np.arange(len(venues))
+    public = ~venues["is_home"].to_numpy()
+    if public.any():
+        group[public] = _groups(venues[public], method, settings, seed)
+    return pd.factorize(group)[0]
+
+
+def _groups(venues: pd.DataFrame, method: str, settings: PlaceSettings, seed: int) -> Ints:
+    positions_m = venues[["x", "y"]].to_numpy()
+    if method == "k-means":
+        clusters = settings.clusters or PAPER_CLUSTERS
+        return by_k_means(positions_m, venues["checkins"].to_numpy(float), clusters, seed)
+    if method == "radius":
+        return by_radius(positions_m, venues["visitors"].to_numpy(float), settings.radius_m)
+    return np.arange(len(venues))

@@ -1,0 +1,71 @@
+"""Broad kinds of place, read from a category or, failing that, from a name."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One entry of kinds.toml, which explains the fields."""
+
+    label: str
+    purpose: Literal["sight", "leisure", "routine", "unknown"]
+    stay_minutes: float
+    words: str = ""
+    category_words: str = ""
+    decisive_words: str = ""
+
+
+KINDS = {
+    key: Kind(**entry)
+    for key, entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
+}
+
+
+class _Vocabulary:
+    """Finds the last known word in a text, since "Hotel Bar" is a bar and "Park Hotel" a hotel."""
+
+    def __init__(self, *fields: str) -> None:
+        self._kind_of = {
+            word.replace("_", " "): key
+            for key, kind in KINDS.items()
+            for field in fields
+            for word in getattr(kind, field).split()
+        }
+        longest_first = sorted(self._kind_of, key=len, reverse=True)
+        self._pattern = re.compile(rf"\b({'|'.join(longest_first)})s?\b")
+
+    def kind_in(self, text: str) -> str:
+        found = self._pattern.findall(text)
+        return self._kind_of[found[-1]] if found else ""
+
+
+_DECISIVE = _Vocabulary("decisive_words")
+_IN_CATEGORIES = _Vocabulary("words", "category_words")
+_IN_NAMES = _Vocabulary("words")
+
+# What follows these says where a place is, not what it is: "Apple Store, Union Square".
+_WHEREABOUTS = re.compile(r"[,(@]| - | at | in | on ")
+
+
+def kinds_of(categories: "pd.Series[str]", names: "pd.Series[str]") -> "pd.Series[str]":
+    """The key in KINDS for each place."""
+    by_category = {text: _kind(text, _IN_CATEGORIES) for text in categories.unique()}
+    kinds = categories.map(by_category).astype(str)
+    open_names = names[kinds == ""]
+    by_name = {text: _kind(text, _IN_NAMES) or UNKNOWN for text in open_names.unique()}
+    return kinds.where(kinds != "", open_names.map(by_name)).astype(str)
+
+
+def _kind(text: str, vocabulary: _Vocabulary) -> str:
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    plain = plain.replace("_", " ")
+    return _DECISIVE.kind_in(plain) or vocabulary.kind_in(_WHEREABOUTS.split(plain)[0])

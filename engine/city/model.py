@@ -1,0 +1,129 @@
+"""A city, ready for the models."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from engine.arrays import Floats, Ints
+from engine.errors import InputError, MissingInputError
+from engine.geo import Plane
+from engine.intake.tables import Clock
+from engine.privacy import showable
+from engine.settings.places import PrivacySettings
+
+
+@dataclass(frozen=True, eq=False)
+class City:
+    """Places, people and visits. A `place` or `user` column holds row numbers of those tables.
+
+    Attributes:
+        places: place_id, name (never empty), is_named (False if the name is only a label),
+            category, kind (a key of KINDS), opening_hours, reviewers, lat, lon, x and y (metres on
+            `plane`), spread_m, visitors, checkins, is_home, shown. Models may learn from every
+            place, but only those `shown` may reach a user.
+        venues: the file's venues, each with the `place` that it belongs to.
+        users: user_id, home_city, checkins_elsewhere, days_in_town, is_resident.
+        visits: user, place, time, count, stay_minutes, outing, seconds (since 1970), day (local
+            days since 1970), weekday (Monday is 0), hour (local, with fractions). NaN where the
+            clock cannot tell. Sorted by user and time.
+        friends, categories_elsewhere, lists: as in CityTables.
+    """
+
+    name: str
+    timezone: str
+    clock: Clock
+    synthetic: bool
+    plane: Plane
+    privacy: PrivacySettings
+    places: pd.DataFrame
+    venues: pd.DataFrame
+    users: pd.DataFrame
+    visits: pd.DataFrame
+    friends: pd.DataFrame
+    categories_elsewhere: pd.DataFrame
+    lists: pd.DataFrame
+
+    @property
+    def has_hours(self) -> bool:
+        return self.clock == "reliable"
+
+    @property
+    def has_outings(self) -> bool:
+        return self.clock in ("reliable", "doubtful")
+
+    @property
+    def has_dates(self) -> bool:
+        return self.clock != "none"
+
+    @cached_property
+    def shown(self) -> Ints:
+        """The places that may be shown."""
+        return np.flatnonzero(self.places["shown"])
+
+    @cached_property
+    def positions_m(self) -> Floats:
+        """Shape (places, 2)."""
+        return self.places[["x", "y"]].to_numpy(dtype=np.float64)
+
+    @cached_property
+    def visit_counts(self) -> sparse.csr_array:
+        """Check-ins, shape (users, places)."""
+        where = (self.visits["user"].to_numpy(), self.visits["place"].to_numpy())
+        counts = self.visits["count"].to_numpy(dtype=np.float64)
+        return sparse.csr_array((counts, where), shape=(len(self.users), len(self.places)))
+
+    @cached_property
+    def friendships(self) -> sparse.csr_array:
+        """1 for friends, symmetric, shape (users, users)."""
+        where = (self.friends["user"].to_numpy(), self.friends["friend"].to_numpy())
+        one_way = sparse.csr_array((np.ones(len(self.friends)), where), (len(self.users),) * 2)
+        return one_way + one_way.T
+
+    @cached_property
+    def steps(self) -> pd.DataFrame:
+        """Moves within an outing: the visit moved to, with its `origin` and `gap_minutes`."""
+        before = self.visits[["outing", "place", "seconds"]].shift()
+        moved = (self.visits["outing"] == before["outing"]) & (
+            self.visits["place"] != before["place"]
+        )
+        return self.visits[moved].assign(
+            origin=before["place"][moved].astype(np.int64),
+            gap_minutes=(self.visits["seconds"] - before["seconds"])[moved] / 60,
+        )
+
+    def only(self, keep: ArrayLike) -> "City":
+        """The city with some of its visits. Places and users keep their numbers.
+
+        What may be shown is decided anew, on the visits that are left.
+        """
+        visits = self.visits[np.asarray(keep, dtype=bool)].reset_index(drop=True)
+        return replace(self, visits=visits, places=with_counts(self.places, visits, self.privacy))
+
+    def require_shown_places(self) -> None:
+        if len(self.shown) == 0:
+            raise MissingInputError(
+                f"No place has {self.privacy.min_visitors} or more distinct visitors, so there is "
+                "nothing to show. Use more check-ins, or lower privacy.min_visitors if the data is "
+                "yours."
+            )
+
+    def user_number(self, user_id: str) -> int:
+        matches = np.flatnonzero(self.users["user_id"] == user_id)
+        if len(matches) == 0:
+            raise InputError(f"No user with the id {user_id!r} has checked in to {self.name}.")
+        return int(matches[0])
+
+
+def with_counts(
+    places: pd.DataFrame, visits: pd.DataFrame, privacy: PrivacySettings
+) -> pd.DataFrame:
+    """Add `visitors`, `checkins` and `shown`."""
+    first_visits = visits.drop_duplicates(["user", "place"])
+    visitors = np.bincount(first_visits["place"], minlength=len(places))
+    checkins = np.bincount(visits["place"], visits["count"], len(places)).astype(np.int64)
+    shown = showable(visitors, places["is_home"], privacy)
+    return places.assign(visitors=visitors, checkins=checkins, shown=shown)

@@ -1,0 +1,34 @@
+"""Finding places by name or id."""
+
+import unicodedata
+from difflib import get_close_matches
+
+import pandas as pd
+
+from engine.city.model import City
+from engine.errors import InputError
+
+
+def matching_places(city: City, text: str) -> pd.DataFrame:
+    """The shown places whose name holds the text: exact matches first, then the busiest."""
+    places = city.places.iloc[city.shown].sort_values("visitors", ascending=False, kind="stable")
+    names, wanted = places["name"].map(_plain).astype(str), _plain(text)
+    exact = (names == wanted) | (places["place_id"] == text.strip())
+    return pd.concat([places[exact], places[~exact & names.str.contains(wanted, regex=False)]])
+
+
+def find_place(city: City, text: str) -> int:
+    """The best match for a name or id."""
+    matches = matching_places(city, text)
+    if matches.empty or not text.strip():
+        similar = get_close_matches(text, city.places["name"].iloc[city.shown].unique().tolist())
+        hint = f" Did you mean {' or '.join(map(repr, similar))}?" if similar else ""
+        raise InputError(f"No place in {city.name} is called {text!r}.{hint}")
+    return int(matches.index[0])
+
+
+def _plain(text: str) -> str:
+    """Without case, accents, apostrophes or extra spaces."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    kept = (c for c in letters if not unicodedata.combining(c) and c not in "'\u2019")
+    return " ".join("".join(kept).split())

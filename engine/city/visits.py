@@ -1,0 +1,45 @@
+"""Check-ins on the local calendar, grouped into outings."""
+
+import numpy as np
+import pandas as pd
+
+from engine.intake.tables import CityTables
+
+SECONDS_A_DAY = 86_400
+EPOCH_WEEKDAY = 3  # 1 January 1970 was a Thursday
+LONGEST_TRIP_DAYS = 7
+
+
+def timed_visits(tables: CityTables, outing_gap_hours: float) -> pd.DataFrame:
+    """The check-ins with seconds, day, weekday, hour and outing."""
+    checkins = tables.checkins
+    second = pd.Timedelta(seconds=1)
+    seconds = (checkins["time"] - pd.Timestamp(0, tz="UTC")) / second
+    local_seconds = (checkins["time"].dt.tz_localize(None) - pd.Timestamp(0)) / second
+    day = local_seconds // SECONDS_A_DAY
+    continues = (
+        (checkins["user"].diff() == 0)
+        & (seconds.diff() <= outing_gap_hours * 3600)
+        & (tables.clock in ("reliable", "doubtful"))
+    )
+    return checkins.assign(
+        seconds=seconds,
+        day=day,
+        weekday=(day + EPOCH_WEEKDAY) % 7,
+        hour=local_seconds % SECONDS_A_DAY / 3600 if tables.clock == "reliable" else np.nan,
+        outing=(~continues).cumsum() - 1,
+    )
+
+
+def described_users(tables: CityTables, visits: pd.DataFrame) -> pd.DataFrame:
+    """The users with days_in_town and is_resident.
+
+    Without a home city, a resident is someone seen on more days than a trip lasts.
+    """
+    users = tables.users
+    days = visits.groupby("user")["day"].nunique().reindex(users.index, fill_value=0)
+    home_known = users["home_city"] != ""
+    lives_here = users["home_city"] == tables.name
+    return users.assign(
+        days_in_town=days, is_resident=np.where(home_known, lives_here, days > LONGEST_TRIP_DAYS)
+    )

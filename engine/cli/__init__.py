@@ -1,0 +1,34 @@
+"""The command line. Each command imports the engine only when it runs, so that help is instant."""
+
+import sys
+
+import click
+
+from engine.cli.app import app
+from engine.errors import InputError
+
+BAD_INPUT = 2
+
+
+@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="saunter")
+@click.pass_context
+def saunter(context: click.Context) -> None:
+    """Find the places worth a visit in a city, and routes through them, from check-ins.
+
+    With no command, opens the dashboard on the synthetic sample.
+    """
+    if context.invoked_subcommand is None:
+        app.main([], standalone_mode=False)
+
+
+for command in (app,):
+    saunter.add_command(command)
+
+
+def main() -> None:
+    try:
+        saunter()
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(BAD_INPUT)

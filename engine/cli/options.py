@@ -1,0 +1,102 @@
+"""The options that say which data and settings a command works on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.intake import Sources
+    from engine.settings import Settings
+    from engine.study import Study
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+_OPTIONS = (
+    click.argument("checkins", nargs=-1, type=FILE),
+    click.option("--friends", type=FILE, help="Who is friends with whom."),
+    click.option("--venues", type=FILE, help="Names, categories and positions of venues."),
+    click.option("--lists", type=FILE, help="The lists of places that users follow."),
+    click.option("--streets", type=FILE, help="An OpenStreetMap extract (.osm.pbf or .osm)."),
+    click.option("--city", help="Default: the city with the most check-ins."),
+    click.option("--settings", "settings_file", type=FILE, help="A settings file (TOML)."),
+    click.option("--set", "changes", multiple=True, metavar="KEY=VALUE", help="Change a setting."),
+    click.option("--seed", type=int, help="The seed of everything random."),
+)
+
+
+@dataclass(frozen=True)
+class Data:
+    """The DATA options, as given."""
+
+    checkins: tuple[Path, ...]
+    friends: Path | None
+    venues: Path | None
+    lists: Path | None
+    streets: Path | None
+    city: str | None
+    settings_file: Path | None
+    changes: tuple[str, ...]
+    seed: int | None
+
+    def sources(self) -> Sources:
+        from engine.intake import Sources, sample_sources
+
+        if self.checkins:
+            return Sources(self.checkins, self.friends, self.venues, self.lists)
+        if self.friends or self.venues or self.lists:
+            raise InputError("--friends, --venues and --lists need a check-ins file to go with.")
+        return sample_sources()
+
+    def settings(self, flags: dict[str, object] | None = None) -> Settings:
+        """The file's settings, overruled by --set, and then by any flag that was given."""
+        from engine.settings import Settings, settings_from_toml
+
+        saved = self.settings_file.read_bytes() if self.settings_file else None
+        settings = Settings() if saved is None else settings_from_toml(saved)
+        given = {"area.city": self.city, "seed": self.seed} | (flags or {})
+        return settings.changed(
+            dict(map(_key_and_value, self.changes))
+            | {key: value for key, value in given.items() if value is not None}
+        )
+
+    def open(self, flags: dict[str, object] | None = None) -> Study:
+        """Load the files. `flags` are a command's own settings, such as {"ranking.method": m}."""
+        from engine.study import open_study
+
+        study = open_study(self.sources(), self.settings(flags))
+        if study.dataset.synthetic:
+            note("Using the sample: real places, synthetic visitors.")
+        return study
+
+
+def data_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the DATA options to a command, which gets them as its first argument."""
+
+    @wraps(command)
+    def with_data(**options: Any) -> None:
+        command(Data(**{field.name: options.pop(field.name) for field in fields(Data)}), **options)
+
+    decorated: Callable[..., None] = with_data
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+def note(message: str) -> None:
+    """Say something that is not the result."""
+    click.echo(message, err=True)
+
+
+def _key_and_value(change: str) -> tuple[str, str]:
+    key, equals, value = change.partition("=")
+    if not equals:
+        raise InputError(f"--set takes KEY=VALUE, such as places.clusters=90, not {change!r}.")
+    return key.strip(), value.strip()

@@ -1,0 +1,84 @@
+"""The one place that decides what may be shown or exported."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from engine.arrays import Flags
+from engine.settings.places import PrivacySettings
+
+HOME_CATEGORIES = frozenset(
+    {
+        "apartment",
+        "apartment building",
+        "apartment or condo",
+        "college residence hall",
+        "condo",
+        "dorm",
+        "dormitory",
+        "flat",
+        "fraternity house",
+        "home",
+        "home (private)",
+        "house",
+        "housing development",
+        "private home",
+        "private residence",
+        "residence",
+        "residential",
+        "residential building",
+        "residential building (apartment / condo)",
+        "sorority house",
+    }
+)
+
+# A home by behaviour: a household makes most of the visits, and one of them is there many nights.
+HOUSEHOLD_SIZE = 3
+HOUSEHOLD_SHARE = 0.7
+HOME_NIGHTS = 5
+HOME_MAX_VISITORS = 25
+NIGHT_STARTS, NIGHT_ENDS = 22, 6
+
+
+def enough_people(people: ArrayLike, privacy: PrivacySettings) -> Flags:
+    """Whether a figure that rests on this many distinct people may be shown."""
+    return np.asarray(people) >= privacy.min_visitors
+
+
+def showable(visitors: ArrayLike, is_home: ArrayLike, privacy: PrivacySettings) -> Flags:
+    """Whether each place may be shown. No setting reveals a home."""
+    return enough_people(visitors, privacy) & ~np.asarray(is_home, dtype=bool)
+
+
+def count_people(rows: pd.DataFrame, by: Sequence[str], privacy: PrivacySettings) -> pd.DataFrame:
+    """The distinct `visitors` in each group of rows, leaving out groups with too few.
+
+    Every cell, flow and period that is shown is counted here, after any filter.
+    """
+    counts = rows.groupby(list(by), observed=True)["user"].nunique().reset_index(name="visitors")
+    return counts[enough_people(counts["visitors"], privacy)].reset_index(drop=True)
+
+
+def is_home_category(categories: "pd.Series[str]") -> Flags:
+    """Whole categories only: a "Furniture / Home Store" is nobody's home."""
+    return categories.str.strip().str.casefold().isin(HOME_CATEGORIES).to_numpy()
+
+
+def is_lived_in(visits: pd.DataFrame, place_count: int) -> Flags:
+    """Places where a few people check in again and again at night.
+
+    `visits` has user, place, day and hour. A visit at an unknown hour counts as one at night.
+    """
+    by_day = visits["hour"].between(NIGHT_ENDS, NIGHT_STARTS, inclusive="left")
+    nights = visits.loc[~by_day, ["place", "user", "day"]].drop_duplicates().dropna()
+    stays = nights.groupby(["place", "user"]).size()
+    slept_in = stays[stays >= HOME_NIGHTS].index.unique("place")
+
+    there = visits[visits["place"].isin(slept_in)]
+    per_person = there.groupby(["place", "user"]).size().sort_values(ascending=False)
+    per_place = per_person.groupby("place")
+    household_share = per_place.head(HOUSEHOLD_SIZE).groupby("place").sum() / per_place.sum()
+    homes = (household_share >= HOUSEHOLD_SHARE) & (per_place.size() <= HOME_MAX_VISITORS)
+    return np.isin(np.arange(place_count), homes.index[homes])

@@ -1,0 +1,7 @@
+"""Settings for: Next stop."""
+
+from engine.settings.declare import Group
+
+
+class NextStopSettings(Group):
+    """Next stop"""

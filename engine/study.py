@@ -1,0 +1,58 @@
+"""The whole flow for one dataset, each stage computed when first asked for."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from inspect import signature
+from typing import TypeVar
+
+from engine.city import City, build_city
+from engine.intake import Dataset, Sources, load_dataset, read_city
+from engine.intake.tables import CityTables
+from engine.memo import Memo
+from engine.progress import Progress, no_progress
+from engine.settings import Settings
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A dataset under some settings. Copies share their results, so a change redoes little."""
+
+    dataset: Dataset
+    settings: Settings = field(default_factory=Settings)
+    progress: Progress = no_progress
+    memo: Memo = field(default_factory=Memo, repr=False)
+
+    def changed(self, changes: Mapping[str, object]) -> "Study":
+        """The same data with some settings changed, such as {"places.clusters": 90}."""
+        return replace(self, settings=self.settings.changed(changes))
+
+    def cached(self, function: Callable[..., Result], *inputs: Hashable) -> Result:
+        """`function(*inputs)`, remembered. A function that takes `progress` is given it."""
+        reports = (
+            {"progress": self.progress} if "progress" in signature(function).parameters else {}
+        )
+        compute = partial(function, *inputs, **reports)
+        name = (function.__module__, function.__qualname__)
+        return self.memo.result(name, inputs, compute, self.progress)
+
+    @property
+    def tables(self) -> CityTables:
+        return self.cached(read_city, self.dataset, self.settings.area)
+
+    @property
+    def city(self) -> City:
+        settings = self.settings
+        return self.cached(
+            build_city, self.tables, settings.places, settings.privacy, settings.seed
+        )
+
+
+def open_study(
+    sources: Sources, settings: Settings | None = None, progress: Progress = no_progress
+) -> Study:
+    """Read the files."""
+    settings = settings or Settings()
+    return Study(load_dataset(sources, settings.intake, progress), settings, progress)

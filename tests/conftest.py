@@ -1,0 +1,41 @@
+"""Data that many tests share."""
+
+import os
+from functools import cache
+
+import pytest
+from hypothesis import settings
+
+from benchmarks import datasets
+from engine.intake import sample_sources
+from engine.study import open_study
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """In CI nothing may go untested for want of data or a browser."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    if not datasets.DATA_FOLDER.is_dir():
+        pytest.skip(datasets.MISSING_DATA)
+    return datasets.DATA_FOLDER
+
+
+@pytest.fixture(scope="session")
+def public_study(data_folder):
+    """Opens a public dataset by its folder's name, once for all tests."""
+    return cache(datasets.public_study)
+
+
+@pytest.fixture(scope="session")
+def sample_study():
+    return open_study(sample_sources())
