@@ -11,6 +11,7 @@ from engine.intake import Dataset, Sources, load_dataset, read_city
 from engine.intake.tables import CityTables
 from engine.memo import Memo
 from engine.progress import Progress, no_progress
+from engine.routing.travel import Travel, prepare_travel
 from engine.settings import Settings
 
 Result = TypeVar("Result")
@@ -48,6 +49,10 @@ class Study:
         return self.cached(
             build_city, self.tables, settings.places, settings.privacy, settings.seed
         )
+
+    @property
+    def travel(self) -> Travel:
+        return self.cached(prepare_travel, self.city, self.settings.travel)
 
 
 def open_study(

@@ -1,7 +1,40 @@
-"""Settings for: Travel."""
+"""Settings for getting from one stop to the next."""
 
-from engine.settings.declare import Group
+from typing import Literal
+
+from engine.settings.declare import Group, setting
+
+Mode = Literal["walk", "cycle", "drive"]
 
 
 class TravelSettings(Group):
     """Travel"""
+
+    walk_kmh: float = setting(
+        4.8, "Walking speed", "On foot, with waits at crossings.", low=1, high=10, unit="km/h"
+    )
+    cycle_kmh: float = setting(
+        14.0, "Cycling speed", "By bicycle, with waits at lights.", low=4, high=40, unit="km/h"
+    )
+    drive_kmh: float = setting(
+        24.0, "Driving speed", "By car, in city traffic.", low=5, high=100, unit="km/h"
+    )
+    parking_minutes: float = setting(
+        6.0,
+        "Time to park",
+        "Added to each leg by car. A leg that is quicker on foot is walked.",
+        low=0,
+        high=30,
+        unit="min",
+    )
+    detour: float = setting(
+        1.25,
+        "Detour factor",
+        "Where there is no street map, a leg is this many times as long as the direct line.",
+        low=1,
+        high=2,
+    )
+
+    def metres_a_minute(self, mode: Mode) -> float:
+        kmh = {"walk": self.walk_kmh, "cycle": self.cycle_kmh, "drive": self.drive_kmh}[mode]
+        return kmh * 1000 / 60
