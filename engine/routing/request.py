@@ -1,0 +1,103 @@
+"""What a traveller can ask, and the same as the parameters of a page's address."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime, time
+from typing import Annotated, Literal, Self, get_origin
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from engine.errors import InputError
+
+Mode = Literal["walk", "cycle", "drive"]
+Pace = Literal["relaxed", "normal", "brisk"]
+
+SHORTEST_HOURS, LONGEST_HOURS = 0.25, 24
+MOST_ROUTES = 6
+MOST_STOPS = 30
+LONGEST_STAY_MINUTES = 600
+FIRST_YEAR, LAST_YEAR = 1970, 2200
+
+Text = Annotated[str, Field(max_length=300)]
+Texts = Annotated[tuple[Text, ...], Field(max_length=200)]
+StayMinutes = Annotated[int, Field(ge=1, le=LONGEST_STAY_MINUTES)]
+
+
+class RouteRequest(BaseModel):
+    """A place is given by its id or its name. The start and the end may also be "LAT,LON"."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    start: Text = Field(min_length=1)
+    at: datetime
+    """When the traveller sets out: the time on the city's clocks, unless it has an offset."""
+    hours: float = Field(default=4, ge=SHORTEST_HOURS, le=LONGEST_HOURS)
+    routes: int = Field(default=3, ge=1, le=MOST_ROUTES)
+    end: Text = ""
+    """Empty to end at the last stop, and the same as `start` for a round trip."""
+    mode: Mode = "walk"
+    pace: Pace = "normal"
+    interests: Texts = ()
+    fame: float = Field(default=0, ge=-1, le=1)
+    """From -1 for hidden places to 1 for famous ones."""
+    meal: time | None = None
+    """About when to stop for a meal."""
+    stops: int | None = Field(default=None, ge=1, le=MOST_STOPS)
+    must_see: Texts = ()
+    never: Texts = ()
+    seen: Texts = ()
+    kept: Texts = ()
+    """What is left of a route after a swap. The first route has these stops, and one more."""
+    stays: tuple[tuple[Text, StayMinutes], ...] = ()
+    """Places with the minutes to stay there, which may also be given as "PLACE=MINUTES"."""
+    user_id: Text | None = None
+
+    @field_validator("at")
+    @classmethod
+    def _on_the_calendar(cls, at: datetime) -> datetime:
+        if not FIRST_YEAR <= at.year <= LAST_YEAR:
+            raise ValueError(f"the year must be from {FIRST_YEAR} to {LAST_YEAR}")
+        return at.replace(second=0, microsecond=0)
+
+    @field_validator("stays", mode="before")
+    @classmethod
+    def _split_stays(cls, stays: Sequence[object]) -> list[object]:
+        return [stay.rpartition("=")[::2] if isinstance(stay, str) else stay for stay in stays]
+
+    @classmethod
+    def of(cls, **values: object) -> Self:
+        """A request from values, which may be text. A bad one raises InputError."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            name = problem["loc"][0]
+            raise InputError(f"{name} cannot be {problem['input']!r}. {problem['msg']}.") from None
+
+    def changed(self, **changes: object) -> Self:
+        return self.of(**dict(self) | changes)
+
+    def to_query(self) -> dict[str, list[str]]:
+        """Everything that is not a default, but never the user's id."""
+        values = self.model_dump(mode="json", exclude_defaults=True, exclude={"user_id"})
+        if self.stays:
+            values["stays"] = [f"{place}={minutes}" for place, minutes in self.stays]
+        return {
+            name: value if isinstance(value, list) else [str(value)]
+            for name, value in values.items()
+        }
+
+    def with_query(self, query: Mapping[str, Sequence[str]]) -> Self:
+        """This request, overruled by a page's address. Other parameters are ignored."""
+        fields = type(self).model_fields
+        return self.changed(
+            **{
+                name: query[name]
+                if get_origin(fields[name].annotation) is tuple
+                else query[name][-1]
+                for name in QUERY_NAMES
+                if query.get(name)
+            }
+        )
+
+
+QUERY_NAMES = tuple(name for name in RouteRequest.model_fields if name != "user_id")
