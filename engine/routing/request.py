@@ -7,8 +7,8 @@ from typing import Annotated, Literal, Self, get_origin
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from engine.errors import InputError
+from engine.settings.travel import Mode
 
-Mode = Literal["walk", "cycle", "drive"]
 Pace = Literal["relaxed", "normal", "brisk"]
 
 SHORTEST_HOURS, LONGEST_HOURS = 0.25, 24

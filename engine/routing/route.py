@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine.routing.request import Mode, RouteRequest
+from engine.routing.request import RouteRequest
+from engine.settings.travel import Mode
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Leg:
     minutes: float
     metres: float
     line: tuple[tuple[float, float], ...]
-    """(lat, lon) points, both ends included."""
+    """(lon, lat) points, as maps and GeoJSON take them, both ends included."""
     follows_streets: bool
     """False for an estimate, whose line is straight."""
 
