@@ -11,6 +11,7 @@ from engine.intake import Dataset, Sources, load_dataset, read_city
 from engine.intake.tables import CityTables
 from engine.memo import Memo
 from engine.progress import Progress, no_progress
+from engine.ranking import Ranking, rank_places
 from engine.routing.travel import Travel, prepare_travel
 from engine.settings import Settings
 
@@ -49,6 +50,10 @@ class Study:
         return self.cached(
             build_city, self.tables, settings.places, settings.privacy, settings.seed
         )
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.cached(rank_places, self.city, self.settings.ranking, self.settings.seed)
 
     @property
     def travel(self) -> Travel:

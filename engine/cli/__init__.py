@@ -5,6 +5,7 @@ import sys
 import click
 
 from engine.cli.app import app
+from engine.cli.places import places
 from engine.errors import InputError
 
 BAD_INPUT = 2
@@ -22,7 +23,7 @@ def saunter(context: click.Context) -> None:
         app.main([], standalone_mode=False)
 
 
-for command in (app,):
+for command in (app, places):
     saunter.add_command(command)
 
 

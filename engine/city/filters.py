@@ -1,0 +1,55 @@
+"""A city narrowed to some dates, days, hours or people."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+import numpy as np
+
+from engine.city.model import City
+from engine.errors import MissingInputError
+
+People = Literal["everyone", "visitors", "residents"]
+EPOCH = date(1970, 1, 1)
+
+
+@dataclass(frozen=True)
+class VisitFilter:
+    """Which visits to keep. The default keeps them all.
+
+    Attributes:
+        dates: the first and last local day, both included.
+        weekdays: Monday is 0. Empty means every day.
+        hours: from the first local hour up to the second. (22, 4) runs past midnight.
+    """
+
+    dates: tuple[date, date] | None = None
+    weekdays: tuple[int, ...] = ()
+    hours: tuple[float, float] | None = None
+    people: People = "everyone"
+
+
+def filtered_city(city: City, wanted: VisitFilter) -> City:
+    """The city with only the wanted visits, and with the privacy rules applied to those."""
+    if wanted == VisitFilter():
+        return city
+    if (wanted.dates or wanted.weekdays) and not city.has_dates:
+        raise MissingInputError("The check-ins have no dates. Clear the date and day filters.")
+    if wanted.hours and not city.has_hours:
+        raise MissingInputError("The check-ins have no reliable hours. Clear the hour filter.")
+
+    visits = city.visits
+    keep = np.ones(len(visits), dtype=bool)
+    if wanted.dates:
+        first, last = ((day - EPOCH).days for day in wanted.dates)
+        keep &= visits["day"].between(first, last).to_numpy()
+    if wanted.weekdays:
+        keep &= visits["weekday"].isin(wanted.weekdays).to_numpy()
+    if wanted.hours:
+        start, end = wanted.hours
+        after, before = visits["hour"].to_numpy() >= start, visits["hour"].to_numpy() < end
+        keep &= after & before if start <= end else after | before
+    if wanted.people != "everyone":
+        is_resident = city.users["is_resident"].to_numpy(dtype=bool)[visits["user"]]
+        keep &= is_resident == (wanted.people == "residents")
+    return city.only(keep)

@@ -1,0 +1,29 @@
+"""One entry point for every ranking method."""
+
+from engine.city import City
+from engine.progress import Progress, no_progress
+from engine.ranking.counting import hits, visitors, voting
+from engine.ranking.model import Ranking
+from engine.ranking.sipf import regular_em, sipf
+from engine.ranking.sipf_plus import sipf_plus
+from engine.settings.ranking import RankingSettings
+
+
+def rank_places(
+    city: City, settings: RankingSettings, seed: int, progress: Progress = no_progress
+) -> Ranking:
+    """Rank a city's places. Raises MissingInputError if none of them may be shown."""
+    city.require_shown_places()
+    match settings.method:
+        case "sipf-plus":
+            return sipf_plus(city, settings, seed, progress)
+        case "sipf":
+            return sipf(city, settings, seed, progress)
+        case "regular-em":
+            return regular_em(city, settings, seed, progress)
+        case "hits":
+            return hits(city, settings)
+        case "voting":
+            return voting(city)
+        case "visitors":
+            return visitors(city)

@@ -1,0 +1,50 @@
+"""What every ranking method returns."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+
+INTERESTING = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """The places of one city, judged by one method.
+
+    Attributes:
+        score: for every place, finite, higher is better. Its scale is the method's own.
+        probability: for every place, that it is interesting. A method that only counts gives
+            0.5 to a place with the mean count.
+        order: the places that may be shown, best first.
+        experience: for every user, the probability that a place they visit is interesting.
+        trace: one value an iteration, which `trace_label` names. Empty for a plain count.
+    """
+
+    method: str
+    score: Floats
+    probability: Floats
+    order: Ints
+    experience: Floats
+    trace: Floats = field(default_factory=lambda: np.empty(0))
+    trace_label: str = ""
+    converged: bool = True
+
+
+def best_first(city: City, score: Floats) -> Ints:
+    """The shown places by score. Ties go to the place with more visitors."""
+    visitors = city.places["visitors"].to_numpy()[city.shown]
+    return city.shown[np.lexsort((-visitors, -score[city.shown]))]
+
+
+def visited(city: City) -> sparse.csr_array:
+    """1 where a user has been to a place (the paper's UP), shape (users, places)."""
+    return sparse.csr_array(city.visit_counts > 0, dtype=np.float64)
+
+
+def mean_over_places(visits: sparse.csr_array, probability: Floats) -> Floats:
+    """For each user, the mean probability of the places they visited; 0 if there are none."""
+    return np.asarray(visits @ probability / np.maximum(visits.sum(axis=1), 1))

@@ -1,0 +1,136 @@
+"""SIPF as published (Huang and Wang 2015), and Regular-EM, which is SIPF without friendships.
+
+Each factor of eq. 7 is a witness who may or may not visit a place. A user alone in a group is a
+witness of every place. A pair of friends (i, j) in one group is a witness of the places that j
+visited, and says whether i went too.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from engine.arrays import Flags, Floats
+from engine.city import City
+from engine.city.groups import friend_groups, friends_in_groups
+from engine.progress import Progress
+from engine.ranking.em import run_em
+from engine.ranking.model import Ranking, best_first, mean_over_places, visited
+from engine.settings.ranking import RankingSettings
+
+RATE_MARGIN = 1e-9  # keeps every logarithm finite
+START_T_PAIR = 0.5
+START_F_OVER_T = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Witnesses:
+    """Sparse tables with one column a place.
+
+    Attributes:
+        alone: the visits of each user who is alone in a group.
+        together: for each ordered pair of friends (i, j), the places that both visited.
+        friend_only: for the same pairs, the places that j visited and i did not.
+    """
+
+    alone: sparse.csr_array
+    together: sparse.csr_array
+    friend_only: sparse.csr_array
+
+
+@dataclass(frozen=True, eq=False)
+class Rates:
+    """The parameters for one class of place: T and d if interesting, else F and 1 - d."""
+
+    alone: Floats
+    pair: Floats
+    share: float
+
+
+def sipf(city: City, settings: RankingSettings, seed: int, progress: Progress) -> Ranking:
+    groups = friend_groups(city, settings.group_rounds, seed)
+    is_alone = np.bincount(groups)[groups] == 1
+    witnesses = witnesses_of(visited(city), friends_in_groups(city, groups), is_alone)
+    return _fitted("sipf", city, witnesses, settings, seed, progress)
+
+
+def regular_em(city: City, settings: RankingSettings, seed: int, progress: Progress) -> Ranking:
+    no_friends = sparse.csr_array(city.friendships.shape)
+    witnesses = witnesses_of(visited(city), no_friends, np.ones(len(city.users), dtype=bool))
+    return _fitted("regular-em", city, witnesses, settings, seed, progress)
+
+
+def witnesses_of(visits: sparse.csr_array, friends: sparse.csr_array, is_alone: Flags) -> Witnesses:
+    user, friend = friends.nonzero()
+    together = visits[user] * visits[friend]
+    return Witnesses(visits[np.flatnonzero(is_alone)], together, visits[friend] - together)
+
+
+def starting_rates(witnesses: Witnesses, share: float) -> tuple[Rates, Rates]:
+    """Line 1 of Algorithm 1."""
+    alone = _off_the_ends(witnesses.alone.sum(axis=1) / witnesses.alone.shape[1])
+    pair = np.full(witnesses.together.shape[0], START_T_PAIR)
+    dull = Rates(START_F_OVER_T * alone, START_F_OVER_T * pair, 1 - share)
+    return Rates(alone, pair, share), dull
+
+
+def e_step(witnesses: Witnesses, interesting: Rates, dull: Rates) -> tuple[Floats, float]:
+    """Eq. 9 as log-odds, and the log-likelihood of the visits."""
+    log_a, log_b = _log_joint(witnesses, interesting), _log_joint(witnesses, dull)
+    return log_a - log_b, float(np.logaddexp(log_a, log_b).sum())
+
+
+def m_step(witnesses: Witnesses, membership: Floats) -> Rates:
+    """Eq. 12 for one class, given how far each place belongs to it."""
+    membership = np.maximum(membership, np.finfo(float).tiny)
+    together, friend_only = witnesses.together @ membership, witnesses.friend_only @ membership
+    return Rates(
+        alone=_off_the_ends(witnesses.alone @ membership / membership.sum()),
+        pair=_off_the_ends(together / np.maximum(together + friend_only, np.finfo(float).tiny)),
+        share=float(_off_the_ends(membership.mean(keepdims=True))[0]),
+    )
+
+
+def _log_joint(witnesses: Witnesses, rates: Rates) -> Floats:
+    """Eq. 10 or 11 times the class's share, in logs."""
+    stayed_away = np.log1p(-rates.alone)
+    return np.asarray(
+        np.log(rates.share)
+        + stayed_away.sum()
+        + (np.log(rates.alone) - stayed_away) @ witnesses.alone
+        + np.log(rates.pair) @ witnesses.together
+        + np.log1p(-rates.pair) @ witnesses.friend_only
+    )
+
+
+def _off_the_ends(rates: Floats) -> Floats:
+    return np.clip(rates, RATE_MARGIN, 1 - RATE_MARGIN)
+
+
+def _fitted(
+    method: str,
+    city: City,
+    witnesses: Witnesses,
+    settings: RankingSettings,
+    seed: int,
+    progress: Progress,
+) -> Ranking:
+    def step(probability: Floats) -> tuple[Floats, float]:
+        return e_step(witnesses, m_step(witnesses, probability), m_step(witnesses, 1 - probability))
+
+    share = settings.interesting_share or np.random.default_rng(seed).uniform(RATE_MARGIN, 1)
+    start, _ = e_step(witnesses, *starting_rates(witnesses, share))
+    fit = run_em(step, start, settings, progress)
+    probability = expit(fit.log_odds)
+    return Ranking(
+        method=method,
+        score=fit.log_odds,  # probabilities saturate at 1, and their log-odds do not
+        probability=probability,
+        order=best_first(city, fit.log_odds),
+        # With eq. 12's T and d, eq. 3 reduces to this mean, which grouped users have too.
+        experience=mean_over_places(visited(city), probability),
+        trace=fit.log_likelihoods,
+        trace_label="Log-likelihood",
+        converged=fit.converged,
+    )
