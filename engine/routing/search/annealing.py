@@ -1,6 +1,7 @@
-"""The default search: tear part of a route out, fill it again, and keep what is better."""
+"""The default search: tear part of a route out and fill it again, under simulated annealing."""
 
 import numpy as np
+from numpy.random import Generator
 
 from engine.arrays import Ints
 from engine.compiled import compiled
@@ -8,9 +9,19 @@ from engine.routing.search.filling import Mood, filled
 from engine.routing.search.problem import Graph, Problem
 from engine.routing.search.schedule import NoRouteError, Schedule, schedule
 from engine.routing.search.scoring import path_worth, shortfalls
+from engine.routing.search.tearing import diverted, torn, turned
 from engine.routing.search.timing import begin_times
 
-WORK_PER_EFFORT = 15_000_000
+WORK_PER_EFFORT = 15_000_000  # insertions weighed
+DIVERT_CHANCE = 0.1
+TURN_CHANCE = 0.1
+LEAST_LIKING = 0.6
+SIT_OUT_CHANCE = 0.1
+# These three are shares of what a leg of the best route so far, with its stop, is worth or takes.
+FIRST_TEMPERATURE = 0.3
+USUAL_EAGERNESS = 0.02
+USUAL_PATIENCE = 0.3
+TINY = 1e-6
 
 
 def best_route(problem: Problem, effort: float = 1.0, seed: int = 0) -> Schedule:
@@ -19,10 +30,8 @@ def best_route(problem: Problem, effort: float = 1.0, seed: int = 0) -> Schedule
     The work done is proportional to `effort`, whatever the problem's size and the machine's speed.
     """
     graph = problem.graph
-    path = np.array([graph.start, graph.end])
-    scale = float(np.abs(graph.worth).max()) or 1.0
-    rng = np.random.default_rng(seed)
-    path = _anneal(graph, path, scale, int(effort * WORK_PER_EFFORT), rng)
+    direct = np.array([graph.start, graph.end], dtype=np.int64)
+    path = _anneal(graph, direct, int(effort * WORK_PER_EFFORT), np.random.default_rng(seed))
     found = schedule(problem, path[1:-1].tolist())
     if found.broken:
         raise NoRouteError(found)
@@ -30,29 +39,52 @@ def best_route(problem: Problem, effort: float = 1.0, seed: int = 0) -> Schedule
 
 
 @compiled
-def _anneal(graph: Graph, path: Ints, scale: float, work: int, rng: np.random.Generator) -> Ints:
-    best, best_merit, merit = path, -np.inf, -np.inf
-    liking = np.empty(len(graph.stay))
+def _anneal(graph: Graph, path: Ints, work: int, rng: Generator) -> Ints:
+    """Keeping the rules comes before any worth; a loss of worth is accepted less and less often."""
+    faults, worth, _ = _judge(graph, path)
+    best, best_faults, best_worth = path, faults, worth
+    worth_per_leg = minutes_per_leg = 1.0
     done = 0
     while done < work:
-        first = 1 + int(rng.random() * (len(path) - 1))
-        last = first + int(rng.random() * min(10, len(path)))
-        trial = np.empty(len(path), np.int64)
-        kept = 0
-        for at in range(len(path)):
-            if at == 0 or at == len(path) - 1 or not (first <= at <= last or rng.random() < 0.1):
-                trial[kept] = path[at]
-                kept += 1
-        for node in range(len(liking)):
-            liking[node] = 0.2 + rng.random()
-        mood = Mood(liking, 0.1 + 20 * rng.random() ** 3, scale * rng.random() ** 8)
-        trial, spent = filled(graph, trial[:kept], mood)
-        done += spent + 200
-        a, b, c, d = shortfalls(graph, trial)
-        value = path_worth(graph, trial, begin_times(graph, trial))
-        value -= 1e6 * scale * (8 * a + 4 * b + 2 * c + d)
-        if value >= merit + 0.2 * scale * (1 - done / work) * np.log(1 - rng.random()):
-            path, merit = trial, value
-        if value > best_merit:
-            best, best_merit = trial, value
+        trial = torn(path, rng)
+        while rng.random() < DIVERT_CHANCE:
+            trial = diverted(graph, trial, rng)
+        if rng.random() < TURN_CHANCE:
+            trial = turned(trial, rng)
+        mood = _random_mood(len(graph.stay), path, worth_per_leg, minutes_per_leg, rng)
+        trial, spent = filled(graph, trial, mood)
+        done += spent
+        trial_faults, trial_worth, minutes = _judge(graph, trial)
+        temperature = FIRST_TEMPERATURE * worth_per_leg * max(0.0, 1 - done / work)
+        least_worth = worth + temperature * np.log(1 - rng.random())
+        if trial_faults < faults or (trial_faults == faults and trial_worth >= least_worth):
+            path, faults, worth = trial, trial_faults, trial_worth
+        if faults < best_faults or (faults == best_faults and worth > best_worth):
+            best, best_faults, best_worth = path, faults, worth
+            worth_per_leg, minutes_per_leg = abs(worth) / (len(path) - 1), minutes / (len(path) - 1)
     return best
+
+
+@compiled
+def _judge(graph: Graph, path: Ints) -> tuple[float, float, float]:
+    """A path's faults, its worth and its minutes. Each rule weighs twice as much as the next."""
+    begin = begin_times(graph, path)
+    required, one_of, overshared, stop_count = shortfalls(graph, path)
+    faults = 8 * required + 4 * one_of + 2 * overshared + stop_count
+    return np.inf if begin[-1] == np.inf else faults, path_worth(graph, path, begin), begin[-1]
+
+
+@compiled
+def _random_mood(
+    nodes: int, path: Ints, worth_per_leg: float, minutes_per_leg: float, rng: Generator
+) -> Mood:
+    """Mostly mild, now and then extreme. A stop that was just torn out may have to sit out."""
+    liking = np.empty(nodes)
+    for node in range(nodes):
+        liking[node] = LEAST_LIKING + (1 - LEAST_LIKING) * rng.random()
+    for at in range(len(path)):
+        liking[path[at]] *= rng.random() >= SIT_OUT_CHANCE
+    odds = 1 / (1 - rng.random()) - 1
+    cauchy = np.tan(np.pi * rng.random())
+    patience_minutes = TINY + USUAL_PATIENCE * minutes_per_leg * odds
+    return Mood(liking, patience_minutes, USUAL_EAGERNESS * worth_per_leg * cauchy)

@@ -2,15 +2,28 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.routing.search.problem import Problem
+from engine.arrays import Flags, Floats, Ints
+from engine.compiled import compiled
+from engine.routing.search.filling import BARRED, with_stop, worth_shares
+from engine.routing.search.problem import Graph, Problem
 from engine.routing.search.schedule import Schedule, schedule
+from engine.routing.search.timing import arrival_at, begin_times
 
-DEFAULT_BOUND = 50
+DEFAULT_BOUND = 20
+
+
+class Partial(NamedTuple):
+    """A route in the queue. The least surprise (minus its log-probability) comes out first."""
+
+    surprise: float
+    stops: tuple[int, ...]
+    duties_done: int  # its stops that are required, or of the `one_of` set
 
 
 def likeliest_routes(
@@ -25,26 +38,64 @@ def likeliest_routes(
     """Up to `count` (K) routes that keep every rule, the likeliest first.
 
     `log_probability` is (nodes, nodes), for the step from row to column. A route is complete once
-    it ends within `buffer_minutes` (b) of the budget (B), or can take no further stop; it may end
-    past the budget only with `overrun`. At most `bound` partial routes of each kind are extended.
+    it ends within `buffer_minutes` (b) of the budget (B), and may end past the budget only with
+    `overrun`. If too few get that far, the longest of those that can go no further make up the
+    number. No wait is longer than the buffer, or the likeliest way to fill a day would be to wait.
+    At most `bound` partial routes are extended for each count of stops and of duties done.
     """
     enough_minutes = problem.budget_minutes - buffer_minutes
     if overrun:
         problem = replace(problem, budget_minutes=problem.budget_minutes + buffer_minutes)
-    graph = problem.graph
-    routes, queue = [], [(0.0, ())]
-    extended = Counter()
-    while queue and len(routes) < count:
-        surprise, stops = heapq.heappop(queue)
-        if extended[len(stops)] >= bound:
+    complete: list[Schedule] = []
+    dead_ends: list[Schedule] = []
+    extended: Counter[tuple[int, int]] = Counter()
+    queue = [Partial(0.0, (), 0)]
+    while queue and len(complete) < count:
+        partial = heapq.heappop(queue)
+        kind = len(partial.stops), partial.duties_done
+        if extended[kind] >= bound:
             continue
-        extended[len(stops)] += 1
-        route = schedule(problem, stops)
-        if stops and not route.broken and (route.minutes >= enough_minutes or len(stops) == graph.most_stops):
-            routes.append(route)
-        elif np.isfinite(route.worth):
-            last = stops[-1] if stops else graph.start
-            for node in np.argsort(-log_probability[last])[:20].tolist():
-                if node not in (*stops, graph.start, graph.end):
-                    heapq.heappush(queue, (surprise - log_probability[last, node], (*stops, node)))
-    return routes
+        route = schedule(problem, partial.stops)
+        usable = bool(route.stops) and not route.broken
+        if usable and (route.minutes >= enough_minutes or len(route.stops) == problem.most_stops):
+            complete.append(route)
+            continue
+        extended[kind] += 1
+        extensions = list(
+            _extensions(problem.graph, partial, log_probability, bound, buffer_minutes)
+        )
+        for extension in extensions:
+            heapq.heappush(queue, extension)
+        if usable and not extensions:
+            dead_ends.append(route)
+    return (complete + sorted(dead_ends, key=lambda route: -route.minutes))[:count]
+
+
+def _extensions(
+    graph: Graph, partial: Partial, log_probability: Floats, bound: int, longest_wait: float
+) -> Iterator[Partial]:
+    """The route with one more stop: each of the `bound` likeliest, and each that is a duty."""
+    if len(partial.stops) >= graph.most_stops:
+        return
+    path = np.array([graph.start, *partial.stops, graph.end], dtype=np.int64)
+    step = log_probability[path[-2]]
+    nodes = np.setdiff1d(np.flatnonzero(np.isfinite(step)), path, assume_unique=True)
+    nodes = nodes[_may_come_next(graph, path, nodes, float(longest_wait))]
+    nodes = nodes[np.argsort(-step[nodes], kind="stable")]
+    duty = graph.required | graph.one_of
+    for node in nodes[duty[nodes] | (np.arange(len(nodes)) < bound)].tolist():
+        surprise = partial.surprise - float(step[node])
+        yield Partial(surprise, (*partial.stops, node), partial.duties_done + int(duty[node]))
+
+
+@compiled
+def _may_come_next(graph: Graph, path: Ints, nodes: Ints, longest_wait: float) -> Flags:
+    """Which nodes the rules allow as the next stop, with time left to reach the end."""
+    shares = worth_shares(graph, path, nodes)
+    allowed = np.empty(len(nodes), np.bool_)
+    for index in range(len(nodes)):
+        longer = with_stop(path, len(path) - 1, nodes[index])
+        begin = begin_times(graph, longer)
+        wait = begin[-2] - arrival_at(graph, longer, begin, len(longer) - 2)
+        allowed[index] = shares[index] != BARRED and begin[-1] < np.inf and wait <= longest_wait
+    return allowed

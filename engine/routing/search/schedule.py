@@ -24,7 +24,7 @@ class Rule(Enum):
 
 @dataclass(frozen=True)
 class Schedule:
-    """Times are minutes since setting out, one for each stop, and infinite once a stop is missed."""
+    """Times are minutes since setting out, one a stop, and infinite once a stop is missed."""
 
     stops: tuple[int, ...]
     """The nodes between the start and the end."""

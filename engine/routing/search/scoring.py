@@ -5,6 +5,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.compiled import compiled
 from engine.routing.search.problem import NO_THEME, Graph
+from engine.routing.search.timing import arrival_at
 
 MINUTES_PER_HOUR = 60.0
 
@@ -22,9 +23,8 @@ def path_worth(graph: Graph, path: Ints, begin: Floats) -> float:
         return -np.inf
     total = 0.0
     for at in range(1, len(path)):
-        previous, node = path[at - 1], path[at]
-        arrival = begin[at - 1] + graph.stay[previous] + graph.travel[previous, node]
-        total += graph.leg_worth[previous, node] - graph.wait_price * (begin[at] - arrival)
+        wait = begin[at] - arrival_at(graph, path, begin, at)
+        total += graph.leg_worth[path[at - 1], path[at]] - graph.wait_price * wait
     for at in range(1, len(path) - 1):
         worth, theme = worth_at(graph.worth, path[at], begin[at]), graph.theme[path[at]]
         share = 1.0

@@ -17,14 +17,19 @@ def first_begin(windows: Floats, node: int, arrival: float) -> float:
 
 
 @compiled
+def arrival_at(graph: Graph, path: Ints, begin: Floats, at: int) -> float:
+    """When the node at this position is reached, given when the stay before it began."""
+    previous = path[at - 1]
+    return float(begin[at - 1] + graph.stay[previous] + graph.travel[previous, path[at]])
+
+
+@compiled
 def begin_times(graph: Graph, path: Ints) -> Floats:
     """When each stay begins. Infinite from the first missed window on, the end's included."""
     begin = np.empty(len(path))
     begin[0] = 0.0
     for at in range(1, len(path)):
-        previous, node = path[at - 1], path[at]
-        arrival = begin[at - 1] + graph.stay[previous] + graph.travel[previous, node]
-        begin[at] = first_begin(graph.windows, node, arrival)
+        begin[at] = first_begin(graph.windows, path[at], arrival_at(graph, path, begin, at))
     return begin
 
 
