@@ -1,0 +1,182 @@
+"""Which column plays which role: by setting, by name, or by what its cells look like."""
+
+import pandas as pd
+
+from engine.errors import InputError
+from engine.intake import cells as read
+from engine.intake.positions import POINT, degrees
+from engine.intake.roles import USUAL_NAMES, Kind, plain
+from engine.intake.sheet import Sheet
+from engine.intake.times import TIME_OF_DAY, is_plausible, parse_times
+from engine.settings.intake import DateOrder, IntakeSettings
+
+Columns = dict[str, str]
+"""From role to column name."""
+
+MOST = 0.6
+ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
+ROLE_WORDS = {"user": "user", "lat": "latitude", "lon": "longitude", "place": "place id"}
+
+
+class ColumnError(InputError):
+    """The user must say which column is which. `preview` holds the file's first rows."""
+
+    def __init__(self, message: str, kind: Kind, preview: pd.DataFrame, guess: Columns) -> None:
+        super().__init__(message)
+        self.kind, self.preview, self.guess = kind, preview, guess
+
+
+def column_settings(kind: Kind) -> dict[str, str]:
+    """From role to the field of IntakeSettings that names its column."""
+    prefix = "" if kind == "checkins" else f"{kind}_"
+    fields = {role: f"{prefix}{role}_column" for role in USUAL_NAMES[kind]}
+    return {role: name for role, name in fields.items() if name in IntakeSettings.model_fields}
+
+
+def place_columns(sheet: Sheet, kind: Kind, settings: IntakeSettings, located: bool) -> Columns:
+    """The columns of check-ins or venues. `located` says that another file may have positions."""
+    columns = _by_name(sheet, kind, _by_setting(sheet, kind, settings))
+    _settle_where(sheet.head, columns)
+    _add_by_content(sheet, kind, columns)
+    if "lat" not in columns and "point" not in columns and "place" not in columns and located:
+        columns |= {"place": columns["name"]} if "name" in columns else {}
+    if kind == "venues" and "place" not in columns and "name" in columns:
+        columns["place"] = columns["name"]
+    missing = _missing_roles(columns, kind, located)
+    if missing:
+        raise _unsure(sheet, kind, columns, missing)
+    return columns
+
+
+def pair_columns(sheet: Sheet, kind: Kind) -> Columns:
+    """The two columns of friends or lists."""
+    roles = list(USUAL_NAMES[kind])
+    columns = _by_name(sheet, kind, {})
+    filled = list(sheet.head.dropna(axis="columns", how="all").columns)
+    if len(columns) == len(roles):
+        return columns
+    if len(filled) == len(roles):
+        unnamed = [name for name in filled if name not in columns.values()]
+        return {role: columns.get(role) or unnamed.pop(0) for role in roles}
+    raise InputError(
+        f"{sheet.name} does not look like a {kind} file: its columns are "
+        f"{', '.join(sheet.head.columns)}. Name two of them user_id and {roles[1]}_id."
+    )
+
+
+def _by_setting(sheet: Sheet, kind: Kind, settings: IntakeSettings) -> Columns:
+    columns = {}
+    for role, field in column_settings(kind).items():
+        if wanted := getattr(settings, field):
+            alike = [name for name in sheet.head if plain(str(name)) == plain(wanted)]
+            if not alike:
+                raise ColumnError(
+                    f"{sheet.name} has no column {wanted!r}. Set intake.{field} to one of: "
+                    f"{', '.join(sheet.head.columns)}.",
+                    *(kind, sheet.head, {}),
+                )
+            columns[role] = wanted if wanted in alike else str(alike[0])
+    return columns
+
+
+def _by_name(sheet: Sheet, kind: Kind, chosen: Columns) -> Columns:
+    """Whole names first, then the last part of a nested one such as `location.lat`."""
+    columns = dict(chosen)
+    fullest_first = sheet.head.notna().any().sort_values(ascending=False, kind="stable").index
+    for spelling in (plain, _last_part):
+        for role, usual_names in USUAL_NAMES[kind].items():
+            free = [name for name in fullest_first if name not in columns.values()]
+            found = [name for usual in usual_names for name in free if spelling(name) == usual]
+            if found and role not in columns:
+                columns[role] = found[0]
+    return columns
+
+
+def _last_part(name: str) -> str:
+    owner, _, last = name.rpartition(".")
+    return "" if plain(owner) in USUAL_NAMES["checkins"]["user"] else plain(last)
+
+
+def _settle_where(head: pd.DataFrame, columns: Columns) -> None:
+    """A column called "place" or "location" may hold a position, a name or an id."""
+    if where := columns.pop("where", None):
+        cells = head[where].dropna()
+        is_wordy = cells.str.contains(r"^\D+$|\S \S").mean() > MOST
+        role = "point" if _are_points(cells) else "name" if is_wordy else "place"
+        columns.setdefault("place" if role == "name" and "name" in columns else role, where)
+    if "point" in columns and not _are_points(head[columns["point"]].dropna()):
+        del columns["point"]
+
+
+def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
+    def free() -> dict[str, "pd.Series[str]"]:
+        cells = {str(name): read.trimmed(sheet.head[name]).dropna() for name in sheet.head}
+        return {
+            name: some for name, some in cells.items() if len(some) and name not in columns.values()
+        }
+
+    def claim(roles: list[str], names: list[str]) -> None:
+        if len(names) == len(roles) and not set(roles) & set(columns):
+            columns.update(zip(roles, names, strict=True))
+
+    claim(["point"], [name for name, cells in free().items() if _are_points(cells)])
+    if kind == "checkins":
+        dated = [name for name, cells in free().items() if _are_dates(cells, not sheet.has_header)]
+        claim(["time"], [name for name, cells in free().items() if _are_hours(cells)])
+        if "time" not in columns or _are_hours(sheet.head[columns["time"]].dropna()):
+            claim(["date" if "time" in columns or "date" in columns else "time"], dated)
+    if sheet.has_header:
+        return
+    claim(["lat", "lon"], [name for name, cells in free().items() if _are_degrees(cells)])
+    wordy = [name for name, cells in free().items() if cells.str.contains(r"\S \S").mean() > 0.2]
+    claim(["name", "category"][: len(wordy)], wordy)
+    if kind == "venues":
+        claim(["place", "name"][: len(free())], list(free()))
+    elif len(columns) > 0:
+        claim(
+            [role for role in ("user", "place") if role not in columns][: len(free())], list(free())
+        )
+
+
+def _are_points(cells: "pd.Series[str]") -> bool:
+    return bool((cells.str.contains(r"\(|\..*\.") & cells.str.match(POINT)).mean() > MOST)
+
+
+def _are_hours(cells: "pd.Series[str]") -> bool:
+    return bool(cells.str.match(rf"\s*{TIME_OF_DAY}(Z|[-+][\d:]+)?\s*$").mean() > MOST)
+
+
+def _are_dates(cells: "pd.Series[str]", may_be_epoch: bool) -> bool:
+    """A number could be an id, so it counts only at epoch size and where no name can help."""
+    numbers = read.numbers(cells)
+    written = cells.where(numbers.isna() | ((numbers > 1e9) & may_be_epoch))
+    shares = (is_plausible(parse_times(written, order).time).mean() for order in ORDERS)
+    return any(share > MOST for share in shares)
+
+
+def _are_degrees(cells: "pd.Series[str]") -> bool:
+    return bool((degrees(cells) % 1 > 0).mean() > MOST)
+
+
+def _missing_roles(columns: Columns, kind: Kind, located: bool) -> list[str]:
+    axes = [axis for axis in ("lat", "lon") if axis not in columns]
+    optional = "point" in columns or kind == "venues" or (located and "place" in columns)
+    key = "user" if kind == "checkins" else "place"
+    return [key] * (key not in columns) + ([] if optional and len(axes) == 2 else axes)
+
+
+def _unsure(sheet: Sheet, kind: Kind, columns: Columns, missing: list[str]) -> InputError:
+    if kind == "checkins" and len(sheet.head.columns) == 2 and "place" not in columns:
+        hint = " With two columns, it looks like a friends file: give it as friends instead."
+    elif "place" in columns and "lat" in missing and "lon" in missing:
+        hint = " If the positions are in a venues file, give that file too."
+    else:
+        hint = ""
+    candidates = [name for name in sheet.head.columns if name not in columns.values()]
+    fields = column_settings(kind)
+    return ColumnError(
+        f"{sheet.name} has no clear column for: {', '.join(ROLE_WORDS[role] for role in missing)}."
+        f"{hint} The candidates are: {', '.join(candidates) or 'none'}. "
+        f"Name one with {' and '.join(f'--set intake.{fields[role]}=NAME' for role in missing)}.",
+        *(kind, sheet.head, columns),
+    )

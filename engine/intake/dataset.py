@@ -1,0 +1,60 @@
+"""A loaded dataset."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from engine.intake.cities import CitySummary, find_cities
+from engine.intake.ingest import FileRead
+from engine.intake.load import read_files
+from engine.intake.report import ImportReport, make_report
+from engine.intake.sources import Sources
+from engine.intake.store import Store
+from engine.intake.zones import required_zone
+from engine.progress import Progress, no_progress
+from engine.settings.intake import IntakeSettings
+
+READING_SHARE = 0.85
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Checked rows and their cities, busiest first. It no longer needs the files it came from."""
+
+    cities: tuple[CitySummary, ...]
+    synthetic: bool
+    files: tuple[FileRead, ...]
+    settings: IntakeSettings
+    dates_only: bool
+    store: Store
+
+    @cached_property
+    def report(self) -> ImportReport:
+        return make_report(self.store, self.files, self.cities, self.settings, self.dates_only)
+
+    def rejected_rows(self) -> pd.DataFrame:
+        """file, line, reason and the value at fault. Whole rows would tie people to places."""
+        rows = self.store.run("SELECT file, line, reason, value FROM rejected ORDER BY file, line")
+        names = pd.Series([file.name for file in self.files])
+        return rows.assign(file=rows["file"].map(names)).fillna({"value": ""})
+
+
+def load_dataset(
+    sources: Sources, settings: IntakeSettings, progress: Progress = no_progress
+) -> Dataset:
+    """Read and check the files, and find their cities. Raises InputError if nothing is usable."""
+    for zone in filter(None, (settings.timezone, settings.clock_zone)):
+        required_zone(zone)
+    store = Store()
+    try:
+        files = read_files(
+            sources, settings, store, lambda share, step: progress(share * READING_SHARE, step)
+        )
+        progress(READING_SHARE, "Finding cities")
+        cities = find_cities(store)
+    except BaseException:
+        store.close()
+        raise
+    with_hours = store.run("SELECT line FROM checkins_rows WHERE time::TIME <> '00:00' LIMIT 1")
+    return Dataset(cities, sources.synthetic, files, settings, with_hours.empty, store)

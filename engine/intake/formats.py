@@ -1,0 +1,73 @@
+"""Which reader a file needs, judged by its content and not by its name."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import chardet
+import pyarrow as pa
+from isal import isal_zlib
+from python_calamine import CalamineError
+
+from engine.errors import InputError
+from engine.intake.delimited import delimited_sheet
+from engine.intake.sheet import Sheet
+from engine.intake.structured import json_sheet, parquet_sheet, workbook_sheet
+from engine.intake.unpack import ZIP_START, Member
+
+START_BYTES = 2**20
+OLD_EXCEL_START, PARQUET_START = b"\xd0\xcf\x11\xe0", b"PAR1"
+USUAL_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
+)
+NO_TABLE = re.compile(r"\s*(%PDF|<[!?]|<html|\{\\rtf)|(?:[^\x01-\x08]*[\x01-\x08]){3}", re.I)
+JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
+JSON_LINES_START = re.compile(r"\s*\{.*\}\s*\n\s*\S")
+DAMAGE = (
+    *(OSError, EOFError, zlib.error, isal_zlib.error, zipfile.BadZipFile, NotImplementedError),
+    *(CalamineError, pa.ArrowException, RecursionError),
+)
+
+
+def open_sheet(member: Member, encoding: str | None) -> Sheet:
+    with member.open() as stream:
+        start = stream.unpacked.read(START_BYTES)
+    if start.startswith((ZIP_START, OLD_EXCEL_START)):
+        return workbook_sheet(member)
+    if start.startswith(PARQUET_START):
+        return parquet_sheet(member)
+    encoding = (
+        encoding
+        or chardet.detect(
+            start,
+            max_bytes=START_BYTES,
+            include_encodings=USUAL_ENCODINGS,
+            no_match_encoding="utf-8",
+        )["encoding"]
+    )
+    try:
+        text = start.decode(encoding or "utf-8", errors="replace")
+    except (LookupError, UnicodeError):
+        raise InputError(f"There is no encoding called {encoding!r}. Try utf-8.") from None
+    if not encoding or NO_TABLE.match(text[:1000]):
+        raise InputError(f"{member.name} is not a table. Give a CSV, Excel, Parquet or JSON file.")
+    if JSON_START.match(text):
+        return json_sheet(member, encoding, one_per_line=bool(JSON_LINES_START.match(text)))
+    return delimited_sheet(member, encoding)
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turn what the libraries raise on a damaged file into a message about that file."""
+    try:
+        yield
+    except UnicodeError:
+        raise InputError(
+            f"{name} has characters that do not fit its text encoding. "
+            "Save it as UTF-8, or name the encoding with intake.encoding (such as cp1252)."
+        ) from None
+    except DAMAGE as error:
+        raise InputError(f"{name} cannot be read ({error}). Export or copy it again.") from None

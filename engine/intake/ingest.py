@@ -1,0 +1,95 @@
+"""One file into the store, with an account of its rows."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import chain
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from engine.errors import InputError
+from engine.intake import limits
+from engine.intake.checked import Plan
+from engine.intake.roles import Kind
+from engine.intake.sheet import Batch, Sheet
+from engine.intake.store import Store
+from engine.progress import Progress
+
+MALFORMED = "row does not fit the columns"
+BATCHES_IN_HAND = 2
+
+
+@dataclass(frozen=True)
+class FileRead:
+    """How a file was understood. `columns` goes from role to column name."""
+
+    name: str
+    kind: Kind
+    format: str
+    rows_read: int
+    columns: Mapping[str, str]
+    unused_columns: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def ingest(
+    sheet: Sheet,
+    kind: Kind,
+    planner: Callable[[Sheet, pd.DataFrame], Plan],
+    store: Store,
+    file: int,
+    progress: Progress,
+) -> FileRead:
+    batches = sheet.batches()
+    first = next(batches, None)
+    if first is None or sheet.head.empty:
+        if kind == "checkins":
+            raise InputError(f"{sheet.name} has no rows that fit its columns. Export it again.")
+        if first is None:
+            return FileRead(sheet.name, kind, sheet.format, 0, {}, (), ("It has no rows.",))
+    plan = planner(sheet, first.cells)
+
+    def keep(batch: Batch) -> Counter[str]:
+        _check_size(batch, sheet.name)
+        checked = plan.check(batch.cells)
+        malformed = pd.DataFrame({"reason": MALFORMED}, list(batch.malformed_lines), dtype="str")
+        store.add(kind, file, checked.kept)
+        store.add("rejected", file, checked.rejected)
+        store.add("rejected", file, malformed)
+        rows = checked.kept.index.nunique() + len(checked.rejected) + len(malformed)
+        return Counter({"rows": rows, **checked.repairs})
+
+    counts = _overlapped(keep, chain([first], batches), progress, f"Reading {sheet.name}")
+    rows_read = counts.pop("rows", 0)
+    repairs = [f"Rows that {what}: {rows:,}." for what, rows in counts.items()]
+    unused = tuple(name for name in sheet.head.columns if name not in plan.columns.values())
+    notes = (*sheet.notes, *plan.notes, *repairs)
+    return FileRead(sheet.name, kind, sheet.format, rows_read, plan.columns, unused, notes)
+
+
+def _overlapped(
+    keep: Callable[[Batch], Counter[str]], batches: Iterator[Batch], progress: Progress, step: str
+) -> Counter[str]:
+    """Check each batch on another thread while the next is being read."""
+    counts: Counter[str] = Counter()
+    pending: list[Future[Counter[str]]] = []
+    with ThreadPoolExecutor(BATCHES_IN_HAND) as pool:
+        for batch in batches:
+            pending.append(pool.submit(keep, batch))
+            if len(pending) > BATCHES_IN_HAND:
+                counts += pending.pop(0).result()
+            progress(batch.share_done, step)
+        return sum((future.result() for future in pending), counts)
+
+
+def _check_size(batch: Batch, file: str) -> None:
+    if len(batch.cells):
+        limits.ROWS.check(batch.cells.index[-1], file)
+    for _, cells in batch.cells.items():
+        # Bytes are quick to count, and characters are never more.
+        if (pc.max(pc.binary_length(pa.array(cells))).as_py() or 0) > limits.CELL_LENGTH.most:
+            lengths = cells.str.len()
+            limits.CELL_LENGTH.check(lengths.max(), f"Line {lengths.idxmax()} of {file}")

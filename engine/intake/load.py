@@ -1,0 +1,138 @@
+"""Files into a store of checked rows, and the tables that are derived from them once."""
+
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.errors import InputError
+from engine.intake.checked import Plan
+from engine.intake.checkin_rows import plan_checkins
+from engine.intake.formats import open_sheet, reading
+from engine.intake.ingest import FileRead, ingest
+from engine.intake.other_rows import plan_pairs, plan_venues
+from engine.intake.roles import Kind
+from engine.intake.sheet import Sheet
+from engine.intake.sources import Sources
+from engine.intake.store import Store
+from engine.intake.unpack import Member, members
+from engine.progress import Progress
+from engine.settings.intake import IntakeSettings
+
+NAME_HINTS: dict[Kind, str] = {
+    "checkins": "check|visit|photo",
+    "friends": "friend|edge",
+    "venues": "venue|place|poi|spot",
+    "lists": "list",
+}
+VENUES = """
+    CREATE VIEW venues AS
+    SELECT place, min(name) AS name, min(category) AS category, min(opening_hours) AS opening_hours,
+        max(reviewers) AS reviewers, min(lat) AS lat, arg_min(lon, (lat, lon)) AS lon
+    FROM venues_rows GROUP BY place"""
+
+
+def read_files(
+    sources: Sources, settings: IntakeSettings, store: Store, progress: Progress
+) -> tuple[FileRead, ...]:
+    """Fill the store. Its views `checkins`, `venues` and `rejected` are then ready."""
+    files = _files_by_kind(sources)
+    total = sum(map(len, files.values()))
+    done: list[FileRead] = []
+
+    def read(kind: Kind, planner: Callable[[Sheet, pd.DataFrame], Plan]) -> None:
+        def report(share: float, step: str) -> None:
+            progress((len(done) + share) / total, step)
+
+        for member in files[kind]:
+            report(0, f"Opening {member.name}")
+            with reading(member.name):
+                sheet = open_sheet(member, settings.encoding)
+                done.append(ingest(sheet, kind, planner, store, len(done), report))
+        store.publish(kind)
+
+    @cache
+    def venue_positions() -> pd.DataFrame:
+        return store.run("SELECT place, lat, lon FROM venues WHERE lat NOT NULL").set_index("place")
+
+    read("venues", partial(plan_venues, settings=settings))
+    store.run(VENUES)
+    venues = venue_positions if files["venues"] else None
+    read("checkins", partial(plan_checkins, settings=settings, venues=venues))
+    read("friends", lambda sheet, _: plan_pairs(sheet, "friends"))
+    read("lists", lambda sheet, _: plan_pairs(sheet, "lists"))
+    store.publish("rejected")
+    _refuse_unusable(done, store)
+    progress(1, "Looking for duplicates")
+    _set_duplicates_aside(store)
+    return tuple(done)
+
+
+def _files_by_kind(sources: Sources) -> dict[Kind, list[Member]]:
+    """In a zip of several files, their names say which is which."""
+    if not sources.checkins:
+        raise InputError("There is no check-ins file. Give at least one.")
+    given: list[tuple[Kind, Path | None]] = [("checkins", path) for path in sources.checkins]
+    given += [("venues", sources.venues), ("friends", sources.friends), ("lists", sources.lists)]
+    files: dict[Kind, list[Member]] = {kind: [] for kind in NAME_HINTS}
+    for slot, path in given:
+        if path is None:
+            continue
+        with reading(path.name):
+            found = members(path)
+        kinds = [_kind_by_name(member.name) or slot for member in found]
+        for member, kind in zip(found, kinds, strict=True):
+            if member not in files[kind := kind if slot in kinds else slot]:
+                files[kind].append(member)
+    return files
+
+
+def _kind_by_name(name: str) -> Kind | None:
+    return next((kind for kind, hint in NAME_HINTS.items() if re.search(hint, name, re.I)), None)
+
+
+def _refuse_unusable(files: list[FileRead], store: Store) -> None:
+    checkins = {number: file for number, file in enumerate(files) if file.kind == "checkins"}
+    timed = {bool({"time", "date"} & set(file.columns)): file.name for file in checkins.values()}
+    if len(timed) > 1:
+        raise InputError(
+            f"{timed[True]} has times and {timed[False]} has none. Load them one at a time."
+        )
+    if store.run("SELECT line FROM checkins_rows LIMIT 1").empty:
+        commonest = store.run(f"""
+            SELECT file, reason, min(line) AS line, coalesce(arg_min(value, line), '') AS value
+            FROM rejected_rows WHERE file IN {list(checkins)}
+            GROUP BY ALL ORDER BY count(*) DESC, line LIMIT 1""").iloc[0]
+        value = f" ({commonest['value']!r})" if commonest["value"] else ""
+        raise InputError(
+            f"No row of {files[commonest['file']].name} can be used. The commonest fault, first on "
+            f"line {commonest['line']}{value}, is: {commonest['reason']}. "
+            "Correct the file, or check which column is which."
+        )
+
+
+def _set_duplicates_aside(store: Store) -> None:
+    """Rows without times are never duplicates: each is another visit."""
+    # Sorting hashes finds the few suspects far sooner than grouping all rows would.
+    key = 'hash("user", time, cell)'
+    hashes = np.sort(
+        store.run(f"SELECT {key} AS key FROM checkins_rows WHERE time NOT NULL")["key"]
+    )
+    suspects = pd.DataFrame({"key": np.unique(hashes[1:][hashes[1:] == hashes[:-1]])})
+    store.run(
+        f"""
+        CREATE TABLE duplicates AS SELECT file, line FROM checkins_rows
+        WHERE {len(suspects)} > 0 AND time NOT NULL AND {key} IN (FROM suspects)
+        QUALIFY 1 < row_number() OVER (
+            PARTITION BY "user", time, zoned, place, lat, lon, name, category, count, stay_minutes,
+                home
+            ORDER BY file, line)""",
+        suspects=suspects,
+    )
+    store.run("CREATE VIEW checkins AS FROM checkins_rows ANTI JOIN duplicates USING (file, line)")
+    store.run("""
+        CREATE VIEW rejected AS FROM rejected_rows
+        UNION ALL BY NAME SELECT *, 'duplicate' AS reason FROM duplicates""")

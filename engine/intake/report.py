@@ -1,0 +1,203 @@
+"""The import report: what became of every row, and what the data can support."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+import pandas as pd
+
+from engine.intake.abilities import Ability, abilities
+from engine.intake.cities import CitySummary
+from engine.intake.clock import judge_clock, local_times, night_share, suggested_shift_hours
+from engine.intake.ingest import FileRead
+from engine.intake.store import Store
+from engine.intake.tables import Clock
+from engine.intake.visits import marked_rows
+from engine.settings.intake import IntakeSettings
+
+LINES_SHOWN = 5
+FEW_MATCHES = 0.5
+MANY_REJECTED = 0.1
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """The rows of one file that were left out for one reason, with the first of their lines."""
+
+    file: str
+    reason: str
+    rows: int
+    first_lines: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class ImportReport:
+    """The counts are of check-ins: rows_read = rows_kept + the sum of `rejected`.
+
+    `rows_merged` are the kept rows that continue the visit of the row before. `rejections` and
+    `files` cover every file. `clock` and its correction are judged on the busiest city.
+    """
+
+    rows_read: int
+    rows_kept: int
+    rows_merged: int
+    rejected: Mapping[str, int]
+    users: int
+    friend_pairs: int
+    first_time: datetime | None
+    last_time: datetime | None
+    clock: Clock
+    suggested_shift_hours: int | None
+    cities: tuple[CitySummary, ...]
+    files: tuple[FileRead, ...]
+    rejections: tuple[Rejection, ...]
+    warnings: tuple[str, ...]
+    notes: tuple[str, ...]
+    abilities: tuple[Ability, ...]
+
+
+def make_report(
+    store: Store,
+    files: tuple[FileRead, ...],
+    cities: tuple[CitySummary, ...],
+    settings: IntakeSettings,
+    dates_only: bool,
+) -> ImportReport:
+    marked = marked_rows("true", settings.burst_minutes)
+    counts = {
+        str(name): int(count)
+        for sql in (CHECKIN_COUNTS.format(marked=marked), VENUE_COUNTS, FRIEND_COUNTS)
+        for name, count in store.run(sql).iloc[0].items()
+    }
+    faults = store.run(REJECTIONS)
+    is_checkin = faults["file"].isin([n for n, file in enumerate(files) if file.kind == "checkins"])
+    rejected = faults[is_checkin].groupby("reason")["rows"].sum().sort_values(ascending=False)
+    busiest = store.run(
+        f"""SELECT time, zoned FROM ({marked_rows(IN_CITY, settings.burst_minutes)})
+        WHERE NOT continues""",
+        wanted=pd.DataFrame({"city": [cities[0].name]}),
+    )
+    times = local_times(busiest, cities[0].timezone, settings, dates_only)
+    clock = judge_clock(times, dates_only)
+    shift = suggested_shift_hours(times) if clock == "doubtful" else None
+    if shift is not None:
+        shift = round(shift + settings.clock_shift_hours + 11) % 24 - 11
+    first_time, last_time = _period(store, settings, dates_only)
+    warnings = _warnings(counts, int(rejected.drop("duplicate", errors="ignore").sum()))
+    if clock == "doubtful":
+        warnings.append(_clock_warning(night_share(times), cities[0].name, shift))
+    return ImportReport(
+        rows_read=sum(file.rows_read for file in files if file.kind == "checkins"),
+        rows_kept=counts["kept"],
+        rows_merged=counts["merged"],
+        rejected={str(reason): int(rows) for reason, rows in rejected.items()},
+        users=counts["users"],
+        friend_pairs=counts["pairs"],
+        first_time=first_time,
+        last_time=last_time,
+        clock=clock,
+        suggested_shift_hours=shift,
+        cities=cities,
+        files=files,
+        rejections=tuple(
+            Rejection(files[file].name, reason, rows, tuple(map(int, lines)))
+            for file, reason, rows, lines in faults.itertuples(index=False)
+        ),
+        warnings=tuple(warnings),
+        notes=tuple(_notes(counts, cities, settings)),
+        abilities=abilities(counts, clock),
+    )
+
+
+def _period(
+    store: Store, settings: IntakeSettings, dates_only: bool
+) -> tuple[datetime | None, datetime | None]:
+    times = [
+        time.to_pydatetime()
+        for zone, rows in store.run(EXTREME_TIMES).groupby("timezone")
+        for time in local_times(rows, str(zone), settings, dates_only)
+    ]
+    return min(times, default=None), max(times, default=None)
+
+
+def _clock_warning(share: float, city: str, shift: int | None) -> str:
+    remedy = "" if shift is None else f" A correction of {shift:+} hours would fit"
+    remedy += remedy and f" (intake.clock_shift_hours={shift})."
+    return (
+        f"The daily rhythm is implausible: {share:.0%} of the visits in {city} fall between 02:00 "
+        f"and 07:00. The clock may be wrong, so hours of the day are not used.{remedy}"
+    )
+
+
+def _warnings(counts: Mapping[str, int], faulty: int) -> list[str]:
+    warnings = []
+    if faulty > MANY_REJECTED * (faulty + counts["kept"]):
+        warnings.append(f"{faulty:,} check-in rows could not be used. Look at the reasons.")
+    if counts["friends_known"] < FEW_MATCHES * counts["friend_ids"]:
+        warnings.append(
+            f"Only {counts['friends_known']:,} of the {counts['friend_ids']:,} ids in the friends "
+            "file match a user with check-ins. Check that both files use the same ids."
+        )
+    if counts["venues_visited"] < FEW_MATCHES * min(counts["venues"], max(counts["places"], 1)):
+        warnings.append(
+            f"Only {counts['venues_visited']:,} of the {counts['venues']:,} ids in the venues file "
+            "match a check-in. Check that both files use the same ids."
+        )
+    return warnings
+
+
+def _notes(
+    counts: Mapping[str, int], cities: tuple[CitySummary, ...], settings: IntakeSettings
+) -> list[str]:
+    local = counts["timed"] - counts["zoned"]
+    unlisted = counts["kept"] - sum(city.checkins for city in cities)
+    repeated_venues = counts["venue_rows"] - counts["venues"]
+    repeated_links = counts["links_known"] - counts["pairs"]
+    strangers = counts["links"] - counts["links_known"]
+    notes = {
+        f"Times with no zone, taken as local to their city: {local:,}.": local,
+        f"Times were taken as local clock times that had been mistaken for {settings.clock_zone}.": (
+            settings.clock_zone
+        ),
+        f"Times were moved by {settings.clock_shift_hours:+g} hours.": settings.clock_shift_hours,
+        f"Check-ins in areas with too few people to be named: {unlisted:,}.": unlisted,
+        f"Venue rows merged with another of the same id: {repeated_venues:,}.": repeated_venues,
+        f"Friend links merged with the same pair, either way round: {repeated_links:,}.": (
+            repeated_links
+        ),
+        f"Friend links unused because one of the two has no check-ins: {strangers:,}.": strangers,
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+IN_CITY = "cell IN (SELECT cell FROM cells JOIN areas USING (area) JOIN wanted USING (city))"
+CHECKIN_COUNTS = """
+    SELECT count(*) AS kept, count(*) FILTER (continues) AS merged,
+        count(*) FILTER (step = 1) AS users, count(DISTINCT place) AS places,
+        count(time) AS timed, count(*) FILTER (zoned) AS zoned, count(name) AS named,
+        count(category) AS categorised, count(stay_minutes) AS stays
+    FROM ({marked})"""
+VENUE_COUNTS = """
+    WITH visited AS (
+        FROM venues WHERE place IN (SELECT coalesce(place, name) FROM checkins_rows))
+    SELECT (SELECT count(*) FROM venues_rows) AS venue_rows,
+        (SELECT count(DISTINCT place) FROM venues_rows) AS venues, count(*) AS venues_visited,
+        count(name) AS venues_named, count(category) AS venues_categorised,
+        count(opening_hours) AS venues_with_hours
+    FROM visited"""
+FRIEND_COUNTS = """
+    WITH users AS (SELECT DISTINCT "user" FROM user_cells),
+    ids AS (SELECT "user" FROM friends_rows UNION SELECT other FROM friends_rows),
+    known AS (FROM friends_rows WHERE "user" IN (FROM users) AND other IN (FROM users))
+    SELECT (SELECT count(*) FROM friends_rows) AS links, (SELECT count(*) FROM ids) AS friend_ids,
+        (SELECT count(*) FROM ids JOIN users USING ("user")) AS friends_known,
+        count(*) AS links_known,
+        count(DISTINCT (least("user", other), greatest("user", other))) AS pairs
+    FROM known"""
+REJECTIONS = f"""
+    SELECT file, reason, count(*) AS "rows", min(line, {LINES_SHOWN}) AS lines
+    FROM rejected GROUP BY ALL ORDER BY file, "rows" DESC, reason"""
+EXTREME_TIMES = """
+    SELECT timezone, zoned, unnest([min(time), max(time)]) AS time
+    FROM checkins_rows JOIN cells USING (cell) JOIN areas USING (area)
+    WHERE time NOT NULL GROUP BY timezone, zoned"""

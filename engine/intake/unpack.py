@@ -1,0 +1,86 @@
+"""The plain files inside what was given: a file itself, a gzip or the members of a zip."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from isal import igzip
+
+from engine.errors import InputError
+from engine.intake import limits
+
+GZIP_START, ZIP_START = b"\x1f\x8b", b"PK\x03\x04"
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX|readme|licen[cs]e)|\.(md|pdf|html?|docx?)$|/$", re.I)
+HARMLESS_BYTES = 50 * 10**6
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Unpacked bytes, and the file on disk that they come from."""
+
+    name: str
+    unpacked: IO[bytes]
+    packed: IO[bytes]
+    packed_bytes: int
+
+    def share_done(self) -> float:
+        """How far the reading has come. Refuses a file that has unpacked to too much."""
+        _check_unpacked(self.unpacked.tell(), self.packed.tell(), self.name)
+        return min(self.packed.tell() / self.packed_bytes, 1)
+
+
+@dataclass(frozen=True)
+class Member:
+    """One plain file. `inside` is its name within a zip."""
+
+    path: Path
+    inside: str = ""
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.inside).name or self.path.name
+
+    @contextmanager
+    def open(self) -> Iterator[Stream]:
+        with ExitStack() as stack:
+            packed = stack.enter_context(self.path.open("rb"))
+            file: IO[bytes] = packed
+            if self.inside:
+                file = stack.enter_context(zipfile.ZipFile(packed).open(self.inside))
+            is_gzip = file.read(len(GZIP_START)) == GZIP_START
+            file.seek(0)
+            if is_gzip:
+                file = stack.enter_context(igzip.open(file))
+            yield Stream(self.name, file, packed, max(self.path.stat().st_size, 1))
+
+
+def members(path: Path) -> list[Member]:
+    if not path.is_file():
+        raise InputError(f"There is no file at {path}. Check the name.")
+    limits.FILE_BYTES.check(path.stat().st_size, path.name)
+    with path.open("rb") as file:
+        if file.read(len(ZIP_START)) != ZIP_START:
+            return [Member(path)]
+    with zipfile.ZipFile(path) as archive:
+        entries = archive.infolist()
+    _check_unpacked(sum(entry.file_size for entry in entries), path.stat().st_size, path.name)
+    if any(entry.flag_bits & 1 for entry in entries):
+        raise InputError(f"{path.name} needs a password. Unpack it first.")
+    names = sorted(entry.filename for entry in entries)
+    if WORKBOOK_PARTS.intersection(names):
+        return [Member(path)]
+    found = [Member(path, name) for name in names if not NOT_DATA.search(name)]
+    if not found:
+        raise InputError(f"{path.name} holds no table. Give a CSV, Excel, Parquet or JSON file.")
+    return found
+
+
+def _check_unpacked(unpacked_bytes: int, packed_bytes: int, name: str) -> None:
+    limits.UNPACKED_BYTES.check(unpacked_bytes, name)
+    if unpacked_bytes > HARMLESS_BYTES:
+        limits.PACKING_RATIO.check(unpacked_bytes / packed_bytes, name)
