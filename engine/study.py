@@ -10,6 +10,7 @@ from engine.city import City, build_city
 from engine.intake import Dataset, Sources, load_dataset, read_city
 from engine.intake.tables import CityTables
 from engine.memo import Memo
+from engine.next_stop import NextStopModel, fit_next_stop
 from engine.progress import Progress, no_progress
 from engine.ranking import Ranking, rank_places
 from engine.routing.travel import Travel, prepare_travel
@@ -54,6 +55,10 @@ class Study:
     @property
     def ranking(self) -> Ranking:
         return self.cached(rank_places, self.city, self.settings.ranking, self.settings.seed)
+
+    @property
+    def next_stop(self) -> NextStopModel:
+        return self.cached(fit_next_stop, self.city, self.settings.next_stop, self.settings.seed)
 
     @property
     def travel(self) -> Travel:

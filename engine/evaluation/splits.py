@@ -1,0 +1,104 @@
+"""Hiding check-ins, to see whether a next-stop model finds them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Flags
+from engine.city import City
+from engine.errors import MissingInputError
+from engine.next_stop import Queries, Traveller
+
+MIN_EARLIER_VISITS = 3
+MAX_GAP_SECONDS = 6 * 3600
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A city to fit on, and the steps that were hidden from it.
+
+    Attributes:
+        training: shows the same places as the whole city, so every answer can be predicted.
+            Split it again for validation cases.
+        cases: one for each user: user, previous (place), time (at the previous place), place.
+        hidden: every visit that was hidden. Each user's begin with their case.
+    """
+
+    training: City
+    cases: pd.DataFrame
+    hidden: pd.DataFrame
+
+    @property
+    def queries(self) -> Queries:
+        travellers = [Traveller(int(user)) for user in self.cases["user"]]
+        times = pd.DatetimeIndex(self.cases["time"])
+        return Queries(travellers, self.cases["previous"].to_numpy(), times)
+
+
+def split_last_steps(city: City, steps_ahead: int = 1) -> Split:
+    """The next-stop protocol: hide each user's last step to a new place, and all that follows.
+
+    With `steps_ahead`, the case is the first of that many such steps in a row.
+    """
+    city = _without_repeats(city)
+    is_new = _is_new_step(city)
+    starts_run = np.logical_and.reduce([np.roll(is_new, -ahead) for ahead in range(steps_ahead)])
+    cases = city.visits[starts_run].drop_duplicates("user", keep="last")
+    return _split(city, cases, _from_case_on(city, cases))
+
+
+def split_at_date(city: City, training_share: float = 0.8) -> Split:
+    """Hide everything after one moment, so that nobody's future helps.
+
+    A case is a user's first step to a new place after that moment. Nothing else of theirs after
+    it is known, so only the query tells where they are.
+    """
+    city = _without_repeats(city)
+    seconds = city.visits["seconds"]
+    is_late = (seconds > seconds.quantile(training_share)).to_numpy()
+    cases = city.visits[_is_new_step(city) & is_late].drop_duplicates("user")
+    split = _split(city, cases, is_late)
+    return replace(split, hidden=city.visits[_from_case_on(city, cases)])
+
+
+def _without_repeats(city: City) -> City:
+    """Only shown places, and only the first of several check-ins in a row at one place."""
+    if not city.has_outings:
+        raise MissingInputError("Testing next-stop models needs check-ins with times of day.")
+    city.require_shown_places()
+    visits = city.visits[city.visits["place"].isin(city.shown)]
+    visits = visits[(visits["user"].diff() != 0) | (visits["place"].diff() != 0)]
+    return replace(city, visits=visits.reset_index(drop=True))
+
+
+def _is_new_step(city: City) -> Flags:
+    visits = city.visits
+    return np.asarray(
+        (visits["user"].diff() == 0)
+        & (visits["seconds"].diff() <= MAX_GAP_SECONDS)
+        & ~visits.duplicated(["user", "place"])
+        & (visits.groupby("user").cumcount() >= MIN_EARLIER_VISITS)
+    )
+
+
+def _from_case_on(city: City, cases: pd.DataFrame) -> Flags:
+    case_row = city.visits["user"].map(pd.Series(cases.index, index=cases["user"]))
+    return np.asarray(city.visits.index >= case_row)
+
+
+def _split(city: City, cases: pd.DataFrame, is_hidden: Flags) -> Split:
+    if cases.empty:
+        raise MissingInputError(
+            "There is nothing to test on: nobody with three earlier check-ins goes on to a new "
+            "place within one outing. Use more check-ins."
+        )
+    training = city.only(~is_hidden)
+    before = city.visits.loc[cases.index - 1].reset_index(drop=True)
+    return Split(
+        training=replace(training, places=training.places.assign(shown=city.places["shown"])),
+        cases=before[["user", "time"]].assign(
+            previous=before["place"], place=cases["place"].to_numpy()
+        ),
+        hidden=city.visits[is_hidden],
+    )

@@ -1,0 +1,18 @@
+"""How the chance of a step falls with its length."""
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+
+SOFTENING_M = 100.0
+DECAY_POWER = 1.3
+
+
+def metres_between(positions_m: Floats, previous: Ints, places: Ints) -> Floats:
+    """From each previous place to its row of places."""
+    east, north = (axis[places] - axis[previous, None] for axis in positions_m.T)
+    return np.asarray(np.sqrt(east * east + north * north))
+
+
+def decay(metres: Floats) -> Floats:
+    return np.asarray((metres + SOFTENING_M) ** -DECAY_POWER)

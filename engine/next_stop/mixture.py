@@ -1,0 +1,40 @@
+"""Latent topics in a table of counts."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from engine.arrays import Floats
+from engine.next_stop.matrices import row_numbers, shares
+
+ROUNDS = 25
+PLSA = 1e-9
+
+
+class Mixture(NamedTuple):
+    """Each row's mix of topics (rows, topics), and each topic's columns (columns, topics)."""
+
+    mix: Floats
+    content: Floats
+
+    def at(self, cells: sparse.csr_array) -> Floats:
+        """The probability of the column given the row, for each stored cell."""
+        mix, content = self.mix[row_numbers(cells)], self.content[cells.indices]
+        return np.asarray(np.einsum("ik,ik->i", mix, content))
+
+
+def fit_mixture(counts: sparse.csr_array, topics: int, prior: float, seed: int) -> Mixture:
+    """LDA's most probable parameters, by EM. With no prior to speak of, this is PLSA.
+
+    scikit-learn's LDA loops over the rows in Python, and would take longer than all the rest.
+    """
+    rng = np.random.default_rng(seed)
+    mix, content = (rng.uniform(0.1, 1, (size, topics)) for size in counts.shape)
+    surprise = counts.astype(np.float64)
+    for _ in range(ROUNDS):
+        surprise.data = counts.data / Mixture(mix, content).at(counts)
+        mix = shares(mix * (surprise @ content) + prior)
+        surprise.data = counts.data / Mixture(mix, content).at(counts)
+        content = shares((content * (surprise.T @ mix) + prior).T).T.copy()
+    return Mixture(mix, content)

@@ -1,0 +1,129 @@
+"""What is known of each traveller at the moment they ask."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.arrays import Flags, Floats, Ints
+from engine.city import KINDS, City
+from engine.next_stop.matrices import one_hot, row_numbers, spans, tally
+from engine.next_stop.queries import Traveller
+
+NEWCOMER = -1
+STILL_OUT_SECONDS = 6 * 3600
+KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
+
+
+@dataclass(frozen=True, eq=False)
+class Situations:
+    """One row for each traveller.
+
+    Attributes:
+        user: -1 for a newcomer.
+        hour, weekday: local, NaN if unknown.
+        began: when the outing began, in seconds since 1970; infinite if unknown.
+        visited: check-ins and liked places, shape (rows, places).
+        outing: the places of this outing so far, shape (rows, places).
+        interests: 1 for a stated interest, shape (rows, kinds).
+        friends: 1 for a friend, shape (rows, users).
+        friends_visited: how many friends had been to each place before the outing began.
+    """
+
+    user: Ints
+    hour: Floats
+    weekday: Floats
+    began: Floats
+    visited: sparse.csr_array
+    outing: sparse.csr_array
+    interests: Floats
+    friends: sparse.csr_array
+    friends_visited: sparse.csr_array
+
+    def alone(self) -> "Situations":
+        """The same travellers without their friends."""
+        return replace(
+            self,
+            friends=sparse.csr_array(self.friends.shape),
+            friends_visited=sparse.csr_array(self.friends_visited.shape),
+        )
+
+
+class Histories:
+    """Everyone's visits, arranged for looking travellers up."""
+
+    def __init__(self, city: City) -> None:
+        self._city = city
+        self._place = city.visits["place"].to_numpy()
+        self._seconds = city.visits["seconds"].to_numpy()
+        self._outing = city.visits["outing"].to_numpy()
+        self._first_row = np.searchsorted(city.visits["user"], np.arange(len(city.users) + 1))
+        first_visits = city.visits.drop_duplicates(["user", "place"])
+        self._first_visit = tally(
+            first_visits["user"],
+            first_visits["place"],
+            city.visit_counts.shape,
+            first_visits.index + 1,
+        )
+
+    def situations(
+        self, travellers: Sequence[Traveller], times: pd.DatetimeIndex, until: Ints | None = None
+    ) -> Situations:
+        """`until` hides each user's visits from that row of City.visits on."""
+        city = self._city
+        user = np.array([NEWCOMER if t.user is None else t.user for t in travellers], np.int64)
+        starts = np.where(user == NEWCOMER, 0, self._first_row[user])
+        row, visit = spans(starts, self._first_row[user + 1] if until is None else until)
+        shape = (len(user), len(city.places))
+
+        local = _local(times, city.timezone)
+        seconds = ((local - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(seconds=1)).to_numpy()
+        hour = (local.hour + local.minute / 60).to_numpy(dtype=np.float64)
+        in_outing = self._in_current_outing(row, visit, seconds)
+        began = np.nan_to_num(seconds, nan=np.inf)
+        np.minimum.at(began, row[in_outing], self._seconds[visit[in_outing]])
+
+        friends = one_hot(user, len(city.users)) @ city.friendships
+        friends = (friends + _marked([t.friends for t in travellers], len(city.users))).sign()
+        interests = [[KIND_NUMBERS[kind] for kind in t.interests] for t in travellers]
+        liked = _marked([t.liked for t in travellers], len(city.places))
+        return Situations(
+            user=user,
+            hour=hour if city.has_hours else np.full(len(user), np.nan),
+            weekday=local.weekday.to_numpy(dtype=np.float64),
+            began=began,
+            visited=tally(row, self._place[visit], shape) + liked,
+            outing=tally(row[in_outing], self._place[visit[in_outing]], shape).sign(),
+            interests=_marked(interests, len(KINDS)).toarray(),
+            friends=friends,
+            friends_visited=self._visited_before(friends, began),
+        )
+
+    def _in_current_outing(self, row: Ints, visit: Ints, seconds: Floats) -> Flags:
+        """Which visits were made so far on the outing that each traveller is still on."""
+        age_seconds = seconds[row] - self._seconds[visit]
+        is_fresh = (age_seconds >= 0) & (age_seconds <= STILL_OUT_SECONDS)
+        current = np.full(len(seconds), -1)
+        np.maximum.at(current, row[is_fresh], self._outing[visit[is_fresh]])
+        return (self._outing[visit] == current[row]) & (age_seconds >= 0)
+
+    def _visited_before(self, friends: sparse.csr_array, began: Floats) -> sparse.csr_array:
+        """A friend who came along on this outing would give the answer away."""
+        theirs = self._first_visit[friends.indices]
+        row = row_numbers(friends)[row_numbers(theirs)]
+        in_time = ~(self._seconds[theirs.data.astype(np.int64) - 1] >= began[row])
+        return tally(row[in_time], theirs.indices[in_time], (len(began), theirs.shape[1]))
+
+
+def _local(times: pd.DatetimeIndex, zone: str) -> pd.DatetimeIndex:
+    if times.tz is not None:
+        return times.tz_convert(zone)
+    return times.tz_localize(zone, np.ones(len(times), bool), nonexistent="shift_forward")
+
+
+def _marked(columns_by_row: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
+    rows = np.repeat(np.arange(len(columns_by_row)), list(map(len, columns_by_row)))
+    return tally(rows, list(chain(*columns_by_row)), (len(columns_by_row), width)).sign()
