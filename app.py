@@ -1,1 +1,28 @@
-"""Saunter."""
+"""Registers the pages and the sidebar that they share."""
+
+import streamlit as st
+
+from pages.shared.layout import explained
+from pages.shared.sidebar import follow_link, name_city_in_link, sidebar
+
+PAGES = {
+    "places": ":material/location_on:",
+    "routes": ":material/route:",
+    "insights": ":material/insights:",
+    "data": ":material/upload_file:",
+    "tuning": ":material/tune:",
+    "evaluation": ":material/fact_check:",
+}
+
+st.set_page_config("Saunter", "🧭", layout="wide", initial_sidebar_state=230)
+page = st.navigation(
+    [
+        st.Page(f"pages/{name}.py", title=name.title(), icon=icon, url_path=name)
+        for name, icon in PAGES.items()
+    ]
+)
+follow_link()
+sidebar()
+with explained():
+    page.run()
+name_city_in_link()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from cachetools import LRUCache
 
@@ -37,6 +37,8 @@ class Memo:
     ) -> Result:
         with self._lock:
             slot = self._slots[name].setdefault(inputs, _Slot())
+        if slot.is_filled:
+            return cast(Result, slot.result)
         while not slot.lock.acquire(timeout=WAIT_SECONDS):
             progress(0, "Waiting for work that is already under way")
         try:
@@ -44,5 +46,5 @@ class Memo:
                 slot.result, slot.is_filled = compute(), True
         finally:
             slot.lock.release()
-        result: Result = slot.result
-        return result
+        progress(1, "Done")
+        return cast(Result, slot.result)

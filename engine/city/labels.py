@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
+from engine.arrays import Ints
+
 LANDMARK_REACH_M = 1500
+LANDMARKS_WEIGHED = 100
 BESIDE_M = 75
 COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 
@@ -17,14 +20,21 @@ def labelled(places: pd.DataFrame) -> pd.DataFrame:
 
     landmarks = places[is_named & places["shown"]]
     nameless = places[~is_named & places["shown"]]
-    tree = KDTree(landmarks[["x", "y"]].to_numpy())
-    for place, position in zip(nameless.index, nameless[["x", "y"]].to_numpy(), strict=True):
-        metres, nearest = tree.query(position)
-        if metres <= LANDMARK_REACH_M:
-            east, north = position - tree.data[nearest]
-            landmark = landmarks["name"].iloc[int(nearest)]
-            names[place] = f"{noun[place]} {_direction(east, north)} {landmark}"
+    if len(landmarks) and len(nameless):
+        beside = landmarks.iloc[_best_landmarks(nameless, landmarks)].set_axis(nameless.index)
+        east, north = (nameless[axis] - beside[axis] for axis in "xy")
+        directions = pd.Series(map(_direction, east, north), nameless.index)
+        labels = noun[nameless.index] + " " + directions + " " + beside["name"]
+        names.update(labels[np.hypot(east, north) <= LANDMARK_REACH_M])
     return places.assign(name=names, is_named=is_named)
+
+
+def _best_landmarks(nameless: pd.DataFrame, landmarks: pd.DataFrame) -> Ints:
+    """A well-known place a little further off gives better bearings than the shop next door."""
+    ranks = np.arange(min(LANDMARKS_WEIGHED, len(landmarks))) + 1
+    metres, near = KDTree(landmarks[["x", "y"]]).query(nameless[["x", "y"]], k=ranks)
+    usefulness = landmarks["visitors"].to_numpy()[near] / (metres + BESIDE_M) ** 2
+    return np.asarray(near[np.arange(len(near)), usefulness.argmax(axis=1)])
 
 
 def _direction(east_m: float, north_m: float) -> str:

@@ -1,0 +1,114 @@
+"""A dashboard on this computer and a Chromium that can reach nothing else."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Locator, Page, Route, sync_playwright
+
+PATIENCE_SECONDS = 120
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SAUNTER = (str(Path(sys.executable).with_name("saunter")),)
+SETTLED = """() => {
+  const app = document.querySelector('[data-testid="stApp"]');
+  const busy = '[data-stale="true"], [data-testid="stSkeleton"], [data-testid="stAppSkeleton"]';
+  const idle = app?.dataset.testScriptState === "notRunning" && document.querySelector("h1")
+    && !document.querySelector(busy);
+  window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
+  return idle && performance.now() - window.idleSince > 400;
+}"""
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    process: subprocess.Popen[bytes]
+
+
+@contextmanager
+def dashboard(*arguments: str, command: Sequence[str] = SAUNTER, **popen: Any) -> Iterator[Server]:
+    """Run `saunter app` with the offline basemap on a free port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    options = ["--no-browser", "--port", str(port), "--set", "display.basemap=offline"]
+    line = [*command, "app", *options, *arguments]
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL, **popen) as process:
+        try:
+            _wait_for(port, process)
+            yield Server(f"http://127.0.0.1:{port}", process)
+        finally:
+            process.terminate()
+
+
+def _wait_for(port: int, process: subprocess.Popen[bytes]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while process.poll() is None and time.monotonic() < deadline:
+        with socket.socket() as client:
+            if client.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.02)
+    raise RuntimeError("The dashboard did not start.")
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
+
+
+@dataclass
+class Visitor:
+    """One person's browser. Requests that would leave the server are aborted and recorded."""
+
+    page: Page
+    url: str
+    outside_requests: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, browser: Browser, url: str, width: int = 1400, **context: Any) -> "Visitor":
+        page = browser.new_context(viewport={"width": width, "height": 900}, **context).new_page()
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        visitor = cls(page, url)
+        page.context.route(lambda address: not address.startswith(f"{url}/"), visitor._abort)
+        return visitor
+
+    def _abort(self, route: Route) -> None:
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def open(self, path: str = "") -> None:
+        self.page.goto(f"{self.url}/{path}")
+        self.settle()
+
+    def go_to(self, title: str) -> None:
+        """Follow a link in the sidebar."""
+        self.click(self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title))
+
+    def click(self, target: Locator) -> None:
+        target.click()
+        self.settle()
+
+    def choose(self, label: str, option: str) -> None:
+        """Pick the first option of a select box that matches."""
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.click(self.page.get_by_role("option", name=option).first)
+
+    def settle(self) -> None:
+        """Wait until the page has finished running."""
+        self.page.evaluate("window.idleSince = null")
+        self.page.wait_for_function(SETTLED, polling=25)
+
+    def text(self) -> str:
+        return self.page.get_by_test_id("stMain").inner_text()

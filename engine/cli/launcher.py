@@ -1,0 +1,49 @@
+"""Starts the dashboard's server with safe settings."""
+
+import socket
+import tomllib
+from typing import Any
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from engine.cli.options import Data
+from engine.cli.serving import BrowserCookie, Served
+from engine.errors import InputError
+from engine.locations import APP_FOLDER
+
+
+def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str | None) -> None:
+    config = _flags(tomllib.loads((APP_FOLDER / ".streamlit/config.toml").read_text("utf-8")))
+    config["server.headless"] = not open_browser
+    if port is not None:
+        _require_free(config["server.address"], port)
+        config["server.port"] = port
+    if proxy_host is not None:
+        config["server.allowedHosts"].append(proxy_host)
+
+    study = data.open()
+    _ = study.tables  # an unknown city should fail here, not in the browser
+    Served.data = (data.sources(), study)
+
+    middleware = [
+        Middleware(TrustedHostMiddleware, allowed_hosts=config["server.allowedHosts"]),
+        Middleware(BrowserCookie),
+    ]
+    st.App(APP_FOLDER / "app.py", middleware=middleware).run(config=config)
+
+
+def _flags(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    flags: dict[str, Any] = {}
+    for name, value in section.items():
+        key = prefix + name
+        flags |= _flags(value, f"{key}.") if isinstance(value, dict) else {key: value}
+    return flags
+
+
+def _require_free(address: str, port: int) -> None:
+    try:
+        socket.create_server((address, port)).close()
+    except OSError:
+        raise InputError(f"Port {port} is in use or not allowed. Choose another --port.") from None

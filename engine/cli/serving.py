@@ -1,0 +1,44 @@
+"""What the launcher hands to the pages: the data to open with, and a key for each browser."""
+
+import secrets
+from dataclasses import dataclass
+from typing import ClassVar
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from engine.intake import Sources
+from engine.study import Study
+
+COOKIE = "saunter_browser"
+
+
+class Served:
+    """The data named on the command line. None when Streamlit was started directly."""
+
+    data: ClassVar[tuple[Sources, Study] | None] = None
+
+
+@dataclass(frozen=True)
+class BrowserCookie:
+    """Gives each browser a random key, under which its upload survives a reload."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                cookie = f"{COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
+                MutableHeaders(scope=message).append("Set-Cookie", cookie)
+            await send(message)
+
+        await self.app(scope, receive, send_with_cookie if _is_first_page(scope) else send)
+
+
+def _is_first_page(scope: Scope) -> bool:
+    """Only a page gets the cookie: a proxy may cache scripts and images for everybody."""
+    if scope["type"] != "http":
+        return False
+    request = HTTPConnection(scope)
+    return COOKIE not in request.cookies and "text/html" in request.headers.get("accept", "")

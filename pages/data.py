@@ -1,0 +1,5 @@
+"""The Data page."""
+
+from pages.shared.layout import header
+
+header("Data")

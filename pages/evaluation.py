@@ -1,0 +1,5 @@
+"""The Evaluation page."""
+
+from pages.shared.layout import header
+
+header("Evaluation")

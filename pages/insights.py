@@ -1,0 +1,5 @@
+"""The Insights page."""
+
+from pages.shared.layout import header
+
+header("Insights")

@@ -1,0 +1,5 @@
+"""The Places page."""
+
+from pages.shared.layout import header
+
+header("Places")

@@ -1,0 +1,5 @@
+"""The Routes page."""
+
+from pages.shared.layout import header
+
+header("Routes")

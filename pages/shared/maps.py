@@ -1,0 +1,141 @@
+"""Maps: safe layers, a view that fits, and clicks on things or on empty spots."""
+
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pydeck
+import streamlit as st
+from numpy.typing import ArrayLike
+from pydeck.bindings.json_tools import serialize
+
+from engine.geo import EARTH_RADIUS_M, Plane
+from engine.palette import rgba
+from pages.shared.basemap import is_dark, map_style
+from pages.shared.text import map_literal
+from pages.shared.workspace import workspace
+
+Clicked = dict[str, Any]
+
+HEIGHT_PX = 560
+WORLD_PX = 512  # the width of the globe at zoom 0
+FIT_PX = 420
+CLOSEST_ZOOM = 15.5
+# A fine grid inside a coarse one: points a side, and width in multiples of what is in view.
+GRIDS = ((60, 1.6), (36, 6.0))
+SMALLEST_GRID_M = 1500
+
+
+class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
+    def to_json(self) -> str:
+        return str(serialize(self, compact=True))
+
+
+def layer(kind: str, name: str, rows: pd.DataFrame, **properties: Any) -> pydeck.Layer:
+    """A deck.gl layer. Every column goes to the browser, so pass only what may be shown.
+
+    With a `tip` column the layer has tooltips and can be clicked.
+    """
+    columns = list(rows.columns)
+    records = [dict(zip(columns, map(_safe, row), strict=True)) for row in _plain_values(rows)]
+    return pydeck.Layer(kind, records, id=name, pickable="tip" in rows, **properties)
+
+
+def text_layer(name: str, rows: pd.DataFrame, **properties: Any) -> pydeck.Layer:
+    """Writes the `text` column at `lat` and `lon`, in any script."""
+    style = {
+        "get_position": ["lon", "lat"],
+        "get_text": "text",
+        "get_size": 13,
+        "get_color": rgba("#F0F2F6" if is_dark() else "#1B1F27"),
+        "character_set": "'auto'",
+        "font_family": "'sans-serif'",
+        "font_weight": 600,
+    }
+    return layer("TextLayer", name, rows, **(style | properties))
+
+
+def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
+    """An invisible layer around these positions, since a click on nothing raises no event.
+
+    Put it first. A click on it gives the `lat` and `lon` of the nearest grid point.
+    """
+    plane, span_m = _extent(lat, lon)
+    grids, covered_m = [], 0.0
+    for points, width in GRIDS:
+        reach_m = max(span_m, SMALLEST_GRID_M) * width / 2
+        ticks, spacing_m = np.linspace(-reach_m, reach_m, points, retstep=True)
+        spots_m = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
+        lats, lons = plane.to_degrees(spots_m[np.abs(spots_m).max(axis=1) >= covered_m])
+        covered_m = reach_m
+        grids.append(pd.DataFrame({"lat": lats, "lon": lons, "r": round(spacing_m / np.sqrt(2))}))
+    rows = pd.concat(grids, ignore_index=True).round(4).assign(tip=tip)
+    return layer(
+        "ScatterplotLayer", "grid", rows, get_position=["lon", "lat"], get_radius="r", opacity=0
+    )
+
+
+def view_of(lat: ArrayLike, lon: ArrayLike, share: float = 1.0, **view: Any) -> pydeck.ViewState:
+    """A view that holds this share of the positions. A map keeps its view until this changes."""
+    plane, span_m = _extent(lat, lon, share)
+    world_m = 2 * np.pi * EARTH_RADIUS_M * np.cos(np.radians(plane.lat))
+    zoom = min(np.log2(world_m / WORLD_PX * FIT_PX / max(span_m, 1)), CLOSEST_ZOOM)
+    return pydeck.ViewState(latitude=plane.lat, longitude=plane.lon, zoom=float(zoom), **view)
+
+
+def show_map(
+    layers: Sequence[pydeck.Layer],
+    view: pydeck.ViewState,
+    *,
+    key: str,
+    on_click: Callable[[str, Clicked], None] | None = None,
+    height_px: int = HEIGHT_PX,
+) -> None:
+    """Draw the layers. `on_click` gets the layer's name and the row, before the page reruns."""
+    clicks_key = f"{key}.clicks"
+    clicks = st.session_state.get(clicks_key, 0)
+
+    def clicked() -> None:
+        # New layer ids drop Streamlit's own selection, which would dim everything else.
+        st.session_state[clicks_key] = clicks + 1
+        for layer_id, rows in st.session_state[key].selection.objects.items():
+            if on_click and rows:
+                on_click(layer_id.rpartition("#")[0], rows[0])
+
+    for each in layers:
+        each.id = f"{each.id}#{clicks}"
+    style = map_style(workspace().study)
+    deck = _CompactDeck(
+        list(layers), initial_view_state=view, map_style=style, tooltip={"text": "{tip}"}
+    )
+    st.pydeck_chart(deck, height=height_px, key=key, on_select=clicked if on_click else "ignore")
+
+
+def legend(colours: Mapping[str, str]) -> None:
+    """A line of coloured dots, from labels to colours."""
+    entries = "".join(
+        f'<span style="white-space:nowrap"><span style="color:{colour}">●</span> '
+        f"{escape(label)}</span>"
+        for label, colour in colours.items()
+    )
+    st.html(f'<div style="display:flex;flex-wrap:wrap;gap:0 1.2em;font-size:.87em">{entries}</div>')
+
+
+def _safe(value: object) -> object:
+    return map_literal(value) if isinstance(value, str) else value
+
+
+def _plain_values(rows: pd.DataFrame) -> list[list[Any]]:
+    """Rounded, and with None for NaN, which JSON lacks."""
+    return rows.round(5).astype(object).where(rows.notna(), None).to_numpy().tolist()
+
+
+def _extent(lat: ArrayLike, lon: ArrayLike, share: float = 1.0) -> tuple[Plane, float]:
+    """The middle of the box around this share of the positions, and its longer side in metres."""
+    plane = Plane.around(lat, lon)
+    tail = (1 - share) / 2
+    low, high = np.quantile(plane.to_metres(lat, lon), [tail, 1 - tail], axis=0)
+    middle_lat, middle_lon = plane.to_degrees((low + high) / 2)
+    return Plane(float(middle_lat), float(middle_lon)), float((high - low).max())

@@ -1,0 +1,101 @@
+"""How a page reads and changes its browser's study. A change that fails changes nothing."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from engine.errors import InputError
+from engine.intake import Sources
+from engine.progress import no_progress
+from engine.settings import Settings
+from engine.settings.places import SAFE_MIN_VISITORS
+from engine.study import Study, open_study
+from pages.shared.text import literal
+from pages.shared.workspace import served_data, workspace
+
+QUIET_SECONDS = 0.1
+
+
+class ProgressBar:
+    """Appears when work turns out to be long. Each update lets a rerun interrupt that work."""
+
+    def __init__(self) -> None:
+        self._slot = st.empty()
+        self._quiet_until: float | None = None
+
+    def __call__(self, share_done: float, step: str) -> None:
+        if get_script_run_ctx(suppress_warning=True) is None:
+            return  # a download is being prepared, outside any page
+        now = time.monotonic()
+        if share_done >= 1:
+            self._slot.empty()
+            self._quiet_until = None
+        elif self._quiet_until is None:
+            self._quiet_until = now + QUIET_SECONDS
+        elif now >= self._quiet_until:
+            self._slot.progress(max(float(share_done), 0.0), literal(step))
+            self._quiet_until = now + QUIET_SECONDS
+
+
+def current_study() -> Study:
+    """This browser's study. Its long work shows a progress bar at this point of the page."""
+    return replace(workspace().study, progress=ProgressBar())
+
+
+def current_settings() -> Settings:
+    return workspace().study.settings
+
+
+def owns_data() -> bool:
+    return workspace().upload is not None
+
+
+def lowest_min_visitors() -> int:
+    """Only the person who loaded the data may show places with fewer visitors."""
+    if owns_data():
+        return 1
+    return min(SAFE_MIN_VISITORS, served_data()[1].settings.privacy.min_visitors)
+
+
+def change_settings(changes: Mapping[str, object]) -> None:
+    use_settings(current_settings().changed(changes))
+
+
+def use_settings(settings: Settings) -> None:
+    space = workspace()
+    if settings.privacy.min_visitors < lowest_min_visitors():
+        raise InputError(
+            "Only the person who loaded this data may show places with fewer than "
+            f"{lowest_min_visitors()} visitors."
+        )
+    study = replace(space.study, settings=settings)
+    if settings.intake != space.study.settings.intake:
+        study = replace(_opened(space.sources, settings), streets=study.streets)
+    _ = study.city  # settings that leave no city must not be kept
+    space.study = study
+
+
+def use_upload(sources: Sources, folder: TemporaryDirectory[str], settings: Settings) -> None:
+    """Replace the data with the files in this folder, which the workspace then owns."""
+    study = _opened(sources, settings)
+    _ = study.city
+    space = workspace()
+    space.sources, space.study, space.upload, space.kept = sources, study, folder, {}
+
+
+def forget_upload() -> None:
+    space = workspace()
+    space.sources, space.study = served_data()
+    space.upload, space.kept = None, {}
+
+
+def _opened(sources: Sources, settings: Settings) -> Study:
+    bar = ProgressBar()
+    try:
+        return replace(open_study(sources, settings, bar), progress=no_progress)
+    finally:
+        bar(1, "")

@@ -1,0 +1,48 @@
+"""Widgets made from the declarations of settings."""
+
+from datetime import date
+from typing import Any
+
+import streamlit as st
+
+from engine.settings import Declaration, declaration
+from pages.shared.layout import attempt
+from pages.shared.session import change_settings, current_settings
+
+EARLIEST_DATE, LATEST_DATE = date(1990, 1, 1), date(2100, 1, 1)
+
+
+def live_setting(key: str) -> None:
+    """A widget that shows a setting and changes it at once."""
+    widget_key = f"live.{key}"
+    st.session_state[widget_key] = current_settings().value(key)
+    setting_input(
+        declaration(key),
+        key=widget_key,
+        on_change=attempt,
+        args=(lambda: change_settings({key: st.session_state[widget_key]}),),
+    )
+
+
+def setting_input(setting: Declaration, **widget: Any) -> Any:
+    """The right widget for a setting. Its value is the one in session state under `key`."""
+    label = f"{setting.label} ({setting.unit})" if setting.unit else setting.label
+    widget["help"] = setting.help
+    if setting.choices:
+        index = None if setting.optional else 0
+        return st.selectbox(label, setting.choices, index=index, placeholder="Not set", **widget)
+    if setting.type is bool:
+        return st.toggle(label, **widget)
+    if setting.type is date:
+        return st.date_input(label, None, EARLIEST_DATE, LATEST_DATE, **widget)
+    if setting.type is str:
+        return st.text_input(label, None, **widget)
+    widget |= {"value": None if setting.optional else "min", "placeholder": "Not set"}
+    if setting.type is float:
+        widget |= {"format": "%g", "step": _step(setting.default)}
+    return st.number_input(label, setting.type(setting.low), setting.type(setting.high), **widget)
+
+
+def _step(default: float | None) -> float:
+    """The power of ten just below the default."""
+    return float(f"1e{int(f'{(default or 1) / 2:e}'.partition('e')[2])}")

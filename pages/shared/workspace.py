@@ -1,0 +1,53 @@
+"""Each browser's own data and settings, kept across pages and reloads."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Any
+
+import streamlit as st
+from cachetools import TTLCache
+
+from engine.cli.serving import COOKIE, Served
+from engine.intake import Sources, sample_sources
+from engine.study import Study, open_study
+
+MAX_BROWSERS = 64
+KEPT_SECONDS = 12 * 3600
+
+
+@dataclass(eq=False)
+class Workspace:
+    """One browser's work.
+
+    Attributes:
+        upload: the folder that holds an upload's files, which go when it is dropped.
+        kept: whatever else a page keeps for this data, such as boundaries or past runs.
+    """
+
+    sources: Sources
+    study: Study
+    upload: TemporaryDirectory[str] | None = None
+    kept: dict[str, Any] = field(default_factory=dict)
+
+
+_lock = Lock()
+_by_browser: TTLCache[str, Workspace] = TTLCache(MAX_BROWSERS, KEPT_SECONDS)
+
+
+def workspace() -> Workspace:
+    key = st.context.cookies.get(COOKIE, "")
+    with _lock:
+        found = st.session_state.get("workspace") or _by_browser.get(key)
+        found = found or Workspace(*served_data())
+        if key:
+            _by_browser[key] = found
+    st.session_state["workspace"] = found
+    return found
+
+
+@cache
+def served_data() -> tuple[Sources, Study]:
+    """What every browser starts from. They share its results, but not its settings."""
+    return Served.data or (sample_sources(), open_study(sample_sources()))

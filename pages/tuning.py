@@ -1,0 +1,5 @@
+"""The Tuning page."""
+
+from pages.shared.layout import header
+
+header("Tuning")

@@ -1,0 +1,24 @@
+"""Runs the dashboard without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from engine.intake import sample_sources
+from engine.locations import APP_FOLDER
+from pages.shared.workspace import Workspace
+
+
+@pytest.fixture
+def open_page(sample_study):
+    """Opens a page by name, on the sample or on another study, and checks that it ran."""
+
+    def opened(name, study=sample_study, **query):
+        app = AppTest.from_file(str(APP_FOLDER / "app.py"), default_timeout=120)
+        offline = study.changed({"display.basemap": "offline"})
+        app.session_state["workspace"] = Workspace(sample_sources(), offline)
+        app.query_params.update(query)
+        app.switch_page(f"pages/{name}.py").run()
+        assert not app.exception
+        return app
+
+    return opened
