@@ -17,9 +17,11 @@ DIVERT_CHANCE = 0.1
 TURN_CHANCE = 0.1
 LEAST_LIKING = 0.6
 SIT_OUT_CHANCE = 0.1
-# These three are shares of what a leg of the best route so far, with its stop, is worth or takes.
+HURRY_CHANCE = 0.5  # of taking the quickest stops, whatever their worth, while there are too few
+# These four are multiples of what a leg of the best route so far, with its stop, is worth or takes.
 FIRST_TEMPERATURE = 0.3
 USUAL_EAGERNESS = 0.02
+HURRIED_EAGERNESS = 100.0
 USUAL_PATIENCE = 0.3
 TINY = 1e-6
 
@@ -51,7 +53,7 @@ def _anneal(graph: Graph, path: Ints, work: int, rng: Generator) -> Ints:
             trial = diverted(graph, trial, rng)
         if rng.random() < TURN_CHANCE:
             trial = turned(trial, rng)
-        mood = _random_mood(len(graph.stay), path, worth_per_leg, minutes_per_leg, rng)
+        mood = _random_mood(graph, path, worth_per_leg, minutes_per_leg, rng)
         trial, spent = filled(graph, trial, mood)
         done += spent
         trial_faults, trial_worth, minutes = _judge(graph, trial)
@@ -76,14 +78,16 @@ def _judge(graph: Graph, path: Ints) -> tuple[float, float, float]:
 
 @compiled
 def _random_mood(
-    nodes: int, path: Ints, worth_per_leg: float, minutes_per_leg: float, rng: Generator
+    graph: Graph, path: Ints, worth_per_leg: float, minutes_per_leg: float, rng: Generator
 ) -> Mood:
     """Mostly mild, now and then extreme. A stop that was just torn out may have to sit out."""
-    liking = np.empty(nodes)
-    for node in range(nodes):
+    liking = np.empty(len(graph.stay))
+    for node in range(len(liking)):
         liking[node] = LEAST_LIKING + (1 - LEAST_LIKING) * rng.random()
     for at in range(len(path)):
         liking[path[at]] *= rng.random() >= SIT_OUT_CHANCE
+    if len(path) - 2 < graph.least_stops and rng.random() < HURRY_CHANCE:
+        return Mood(liking, TINY, HURRIED_EAGERNESS * worth_per_leg)
     odds = 1 / (1 - rng.random()) - 1
     cauchy = np.tan(np.pi * rng.random())
     patience_minutes = TINY + USUAL_PATIENCE * minutes_per_leg * odds
