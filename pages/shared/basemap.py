@@ -6,10 +6,15 @@ from urllib.parse import quote
 import streamlit as st
 
 from engine.city import City
+from engine.locations import SAMPLE_FOLDER
 from engine.study import Study
 from pages.shared.session import current_settings
 
 MOST_DOTS = 5000
+SAMPLE_SHORE = SAMPLE_FOLDER / "land.geojson"
+LIGHT = ("#DDE6ED", "#FAF9F6", "#C2C4C8")  # water, land, detail
+DARK = ("#11151B", "#252A32", "#4F5661")
+BLOCK_RADIUS_PX = ["interpolate", ["exponential", 2], ["zoom"], 8, 1, 18, 700]  # about 160 m
 _TILE_STYLES = "https://basemaps.cartocdn.com/gl/{}-gl-style/style.json"
 _UNREACHABLE = "basemap_unreachable"
 _PROBE = """
@@ -49,39 +54,31 @@ def _is_online() -> bool:
 
 
 def _offline_style(city: City, streets: None, dark: bool) -> str:
-    """A style that holds its own data: any streets, and a dot for each public place."""
-    ground, built, detail = (
-        ("#14171C", "#232830", "#4A515C") if dark else ("#E9EEF2", "#FBFAF7", "#C2C4C8")
-    )
+    """A style that holds its own data: a dot for each public place, and any streets and shore."""
     places = city.places.iloc[city.shown].nlargest(MOST_DOTS, "visitors")
-    dots = {
-        "type": "MultiPoint",
-        "coordinates": places[["lon", "lat"]].round(4).to_numpy().tolist(),
-    }
-    lines = {"type": "MultiLineString", "coordinates": streets.lines if streets else []}
-    block_radius = ["interpolate", ["exponential", 2], ["zoom"], 8, 1, 18, 700]
-    layers = [
-        {"type": "background", "paint": {"background-color": ground}},
-        {
-            "type": "circle",
-            "source": "dots",
-            "paint": {"circle-color": built, "circle-radius": block_radius, "circle-blur": 0.3},
-        },
-        {"type": "line", "source": "lines", "paint": {"line-color": detail}},
-        {
-            "type": "circle",
-            "source": "dots",
-            "paint": {"circle-color": detail, "circle-radius": 1.3},
-        },
-    ]
-    style = {
-        "version": 8,
-        "sources": {
-            "dots": {"type": "geojson", "data": dots},
-            "lines": {"type": "geojson", "data": lines},
-        },
-        "layers": [{"id": str(number)} | layer for number, layer in enumerate(layers)],
+    shore = json.loads(SAMPLE_SHORE.read_bytes())["coordinates"] if city.synthetic else []
+    sources = {
+        "shore": _source("MultiPolygon", shore),
+        "dots": _source("MultiPoint", places[["lon", "lat"]].round(4).to_numpy().tolist()),
+        "streets": _source("MultiLineString", streets.lines if streets else []),
     }
     if streets:
-        style["sources"]["lines"]["attribution"] = "© OpenStreetMap contributors"
+        sources["streets"]["attribution"] = "© OpenStreetMap contributors"
+    style = {"version": 8, "sources": sources, "layers": _layers(*(DARK if dark else LIGHT))}
     return "data:application/json," + quote(json.dumps(style, separators=(",", ":")), safe="[],:")
+
+
+def _source(geometry: str, coordinates: object) -> dict[str, object]:
+    return {"type": "geojson", "data": {"type": geometry, "coordinates": coordinates}}
+
+
+def _layers(water: str, land: str, detail: str) -> list[dict[str, object]]:
+    built_up = {"circle-color": land, "circle-radius": BLOCK_RADIUS_PX, "circle-blur": 0.3}
+    specks = {"circle-color": detail, "circle-radius": 1.3}
+    return [
+        {"id": "water", "type": "background", "paint": {"background-color": water}},
+        {"id": "land", "type": "fill", "source": "shore", "paint": {"fill-color": land}},
+        {"id": "built-up", "type": "circle", "source": "dots", "paint": built_up},
+        {"id": "streets", "type": "line", "source": "streets", "paint": {"line-color": detail}},
+        {"id": "places", "type": "circle", "source": "dots", "paint": specks},
+    ]
