@@ -1,0 +1,107 @@
+"""A map as inline SVG, for pages that must work with no network. Positions are (lon, lat)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from markupsafe import Markup
+from numpy.typing import ArrayLike
+
+from engine.arrays import Flags, Floats
+from engine.city import City
+from engine.export.html import render
+from engine.geo import Plane
+
+Line = Sequence[Sequence[float]]
+
+WIDTH, HEIGHT, MARGIN = 760, 460, 36
+SMALLEST_SPAN_M = 600
+LONGEST_SCALE_BAR = 150
+MOST_DOTS = 4000
+ACCENT = "#c8452d"
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A disc with a short `label`, such as a rank. The `name` shows on hovering."""
+
+    lat: float
+    lon: float
+    label: str = ""
+    name: str = ""
+    colour: str = ACCENT
+    radius: float = 11
+
+
+@dataclass(frozen=True)
+class MapPath:
+    line: Line
+    dashed: bool = False
+    colour: str = ACCENT
+    width: float = 3.5
+
+
+def static_map(
+    title: str,
+    city: City,
+    markers: Sequence[Marker] = (),
+    paths: Sequence[MapPath] = (),
+    streets: Sequence[Line] = (),
+) -> Markup:
+    """Frame the markers and paths, of which there must be one. The first marker lies on top.
+
+    The city's shown places, and any `streets`, are drawn behind them for bearings.
+    """
+    positions = [(marker.lon, marker.lat) for marker in markers]
+    view = _View.of(city.plane, [*positions, *(point for path in paths for point in path.line)])
+    busiest_first = city.places.iloc[city.shown].sort_values("visitors", ascending=False)
+    dots = view.pixels(busiest_first[["lon", "lat"]])
+    street_pixels = [view.pixels(line) for line in streets]
+    scale_m = _round_down(LONGEST_SCALE_BAR * view.metres_a_pixel)
+    svg = render(
+        "map.svg",
+        title=title,
+        width=WIDTH,
+        height=HEIGHT,
+        streets="".join(_course(line) for line in street_pixels if _is_in_view(line).any()),
+        dots="".join(f"M{x:g} {y:g}h0" for x, y in dots[_is_in_view(dots)][:MOST_DOTS]),
+        paths=[(path, _course(view.pixels(path.line))) for path in paths],
+        markers=list(zip(markers, view.pixels(positions), strict=True))[::-1],
+        scale_width=round(scale_m / view.metres_a_pixel, 1),
+        scale_label=f"{scale_m:g} m" if scale_m < 1000 else f"{scale_m / 1000:g} km",
+    )
+    return Markup(svg)
+
+
+@dataclass(frozen=True, eq=False)
+class _View:
+    plane: Plane
+    centre_m: Floats
+    metres_a_pixel: float
+
+    @classmethod
+    def of(cls, plane: Plane, positions: Line) -> "_View":
+        lon, lat = np.transpose(positions)
+        points_m = plane.to_metres(lat, lon)
+        low, high = points_m.min(axis=0), points_m.max(axis=0)
+        room = np.array([WIDTH, HEIGHT]) - 2 * MARGIN
+        return cls(plane, (low + high) / 2, (np.maximum(high - low, SMALLEST_SPAN_M) / room).max())
+
+    def pixels(self, positions: ArrayLike) -> Floats:
+        lon, lat = np.reshape(np.asarray(positions), (-1, 2)).T
+        offsets = (self.plane.to_metres(lat, lon) - self.centre_m) / self.metres_a_pixel
+        return np.asarray(np.round(offsets * [1, -1] + [WIDTH / 2, HEIGHT / 2], 1))
+
+
+def _is_in_view(pixels: Floats) -> Flags:
+    return np.asarray(((pixels > -MARGIN) & (pixels < np.add([WIDTH, HEIGHT], MARGIN))).all(axis=1))
+
+
+def _course(pixels: Floats) -> str:
+    return "M" + "L".join(f"{x:g} {y:g}" for x, y in pixels)
+
+
+def _round_down(metres: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    power = 10 ** np.floor(np.log10(metres))
+    return float(max(step * power for step in (1, 2, 5) if step * power <= metres))
