@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
 
 from engine.arrays import Floats
 from engine.city import City
 from engine.geo import Plane
+from engine.routing.land import Land, trace_land
 from engine.settings.travel import Mode, TravelSettings
 
 LatLon = tuple[float, float]
@@ -27,19 +27,20 @@ class Way:
 class Travel:
     plane: Plane
     settings: TravelSettings
+    land: Land
 
     def minutes(self, lat: ArrayLike, lon: ArrayLike, mode: Mode) -> Floats:
         """From each point (row) to each point (column). Infinite where water is in the way."""
         points_m = self.plane.to_metres(lat, lon)
-        metres = cdist(points_m, points_m) * self.settings.detour
+        metres = self.land.metres(points_m, by_car=mode == "drive") * self.settings.detour
         return np.asarray(metres / self.settings.metres_a_minute(mode))
 
     def path(self, origin: LatLon, destination: LatLon, mode: Mode) -> Way:
         """The way whose time `minutes` gives."""
-        start, end = self.plane.to_metres(*np.transpose([origin, destination]))
-        metres = float(np.hypot(*(end - start))) * self.settings.detour
+        ends_m = self.plane.to_metres(*np.transpose([origin, destination]))
+        metres = self.land.metres(ends_m, by_car=mode == "drive")[0, 1] * self.settings.detour
         return Way((origin[::-1], destination[::-1]), metres, follows_streets=False)
 
 
 def prepare_travel(city: City, settings: TravelSettings) -> Travel:
-    return Travel(city.plane, settings)
+    return Travel(city.plane, settings, trace_land(city))

@@ -1,0 +1,68 @@
+"""Which gaps between check-ins are water, and which are only missing data."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
+from scipy.spatial import Delaunay, KDTree
+
+from engine.arrays import Flags, Floats, Ints
+from engine.streets.network import cheapest_links
+
+ALWAYS_LAND_M = 480  # a gap up to this wide is a block, a park or a river with a bridge
+SHORT_GAP_M = 650
+WIDE_GAP_M = 1000
+SURROUNDINGS_M = 1500
+DENSE_SPOTS = 180  # in the surroundings; a wide gap stands out among about half as many
+ISLET_SPOTS = 15  # a piece of land with no more than this has no road to it
+FAR_AWAY_M = 1e7
+
+
+def dry_links(spots: KDTree, named_islands: Ints) -> tuple[Ints, Ints, Ints]:
+    """Links between neighbouring spots that cross no water, and each spot's piece of land.
+
+    Two groups of spots are joined only by a short gap, or by the narrowest between them.
+    Otherwise a long link from some lonely spot would lead to every island.
+    """
+    tails, heads = _neighbours(spots.data)
+    gaps_m = np.hypot(*(spots.data[tails] - spots.data[heads]).T)
+    is_narrow = gaps_m <= ALWAYS_LAND_M
+
+    patch = _pieces(tails[is_narrow], heads[is_narrow], spots.n)
+    is_island = np.isin(patch, patch[named_islands]) & (np.bincount(patch)[patch] <= ISLET_SPOTS)
+    around = np.zeros(len(gaps_m))
+    around[~is_narrow] = _spots_around(spots, tails[~is_narrow], heads[~is_narrow])
+    around[~is_narrow & (is_island[tails] | is_island[heads])] = np.inf
+
+    def is_dry(widest_m: float) -> Flags:
+        """Beside so many spots, a gap that was land would hold some. Width counts up to a point."""
+        return np.asarray(around * np.minimum(gaps_m, widest_m) < DENSE_SPOTS * ALWAYS_LAND_M)
+
+    tree = minimum_spanning_tree(cheapest_links(tails, heads, gaps_m, spots.n)).tocoo()
+    is_narrowest = np.isin(tails * spots.n + heads, tree.row.astype(np.int64) * spots.n + tree.col)
+    joins = is_dry(WIDE_GAP_M) & (is_narrowest | (gaps_m <= SHORT_GAP_M))
+    piece = _pieces(tails[joins], heads[joins], spots.n)
+    # Within one piece, nobody is sent the long way round on the evidence of width alone.
+    kept = is_dry(SHORT_GAP_M) & (piece[tails] == piece[heads])
+    return tails[kept], heads[kept], piece
+
+
+def _spots_around(spots: KDTree, tails: Ints, heads: Ints) -> Ints:
+    """The number of spots around the busier end of each link."""
+    shores, shore_of = np.unique([tails, heads], return_inverse=True)
+    around = spots.query_ball_point(spots.data[shores], SURROUNDINGS_M, return_length=True)
+    return np.asarray(around[shore_of].max(axis=0))
+
+
+def _neighbours(spots_m: Floats) -> tuple[Ints, Ints]:
+    """The links of a Delaunay triangulation, both ways."""
+    # Four far corners let it cope with one spot, or with spots in a row.
+    corners_m = FAR_AWAY_M * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+    first, heads = Delaunay(np.vstack([spots_m, corners_m])).vertex_neighbor_vertices
+    tails = np.repeat(np.arange(len(first) - 1), np.diff(first))
+    is_real = np.maximum(tails, heads) < len(spots_m)
+    return tails[is_real], heads[is_real].astype(np.int64)
+
+
+def _pieces(tails: Ints, heads: Ints, count: int) -> Ints:
+    links = sparse.csr_array((np.ones(len(tails)), (tails, heads)), shape=(count, count))
+    return connected_components(links, directed=False)[1].astype(np.int64)
