@@ -13,6 +13,7 @@ from engine.next_stop.baselines import (
 from engine.next_stop.model import NextStopModel
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Histories
+from engine.next_stop.sstrec import Sstrec
 from engine.next_stop.topics import find_topics
 from engine.progress import Progress, no_progress
 from engine.settings.next_stop import Method, NextStopSettings
@@ -36,6 +37,8 @@ def fit_next_stop(
             scorer = PhotographerBehaviour(city, settings.topics, seed)
         case "popularity":
             scorer = Popularity(city)
-        case _:
+        case "gravity":
             scorer = Gravity(city)
+        case _:
+            scorer = Sstrec(city, topics, settings, seed, progress)
     return NextStopModel(city, topics, Histories(city), scorer)

@@ -1,4 +1,7 @@
-"""How the chance of a step falls with its length."""
+"""How the chance of a step falls with its length.
+
+In single precision, where NumPy's logarithms and exponentials are several times faster.
+"""
 
 import numpy as np
 
@@ -10,9 +13,12 @@ DECAY_POWER = 1.3
 
 def metres_between(positions_m: Floats, previous: Ints, places: Ints) -> Floats:
     """From each previous place to its row of places."""
-    east, north = (axis[places] - axis[previous, None] for axis in positions_m.T)
+    east, north = (
+        axis[places].astype(np.float32) - axis[previous, None].astype(np.float32)
+        for axis in positions_m.T
+    )
     return np.asarray(np.sqrt(east * east + north * north))
 
 
 def decay(metres: Floats) -> Floats:
-    return np.asarray((metres + SOFTENING_M) ** -DECAY_POWER)
+    return np.asarray(np.exp(-DECAY_POWER * np.log(metres + SOFTENING_M)))

@@ -1,0 +1,130 @@
+"""SSTREC (Rakesh, Jadhav, Kotov and Reddy 2017), with a flat prior or with gravity's."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.arrays import Floats, Ints
+from engine.city import KINDS, City
+from engine.next_stop.chains import Priors, Problem, run_chains
+from engine.next_stop.friends import circles_of, friend_closeness
+from engine.next_stop.gibbs import Steps
+from engine.next_stop.matrices import one_hot, pick, shares, tally, with_values
+from engine.next_stop.scorer import Scorer
+from engine.next_stop.situations import KIND_NUMBERS, NEWCOMER, Situations
+from engine.next_stop.step_prior import StepPrior
+from engine.next_stop.topics import Topics
+from engine.progress import Progress
+from engine.settings.next_stop import NextStopSettings
+
+OUT_OF_REACH = 1e-12
+
+
+class Sstrec(Scorer):
+    """Scores a step by equation 7."""
+
+    def __init__(
+        self, city: City, topics: Topics, settings: NextStopSettings, seed: int, progress: Progress
+    ) -> None:
+        self._topics, self._settings = topics, settings
+        by_gravity = settings.method == "sstrec-plus"
+        self._prior = StepPrior(city, topics, settings.max_step_km * 1000, by_gravity)
+        self._closeness = friend_closeness(city, topics, settings.link_weight, seed)
+        self.problem = pose(self._prior, self._closeness, settings)
+        posterior = run_chains(self.problem, settings, seed, progress)
+        self._counts, self._moves = posterior.counts, posterior.moves
+        self.convergence = posterior.convergence
+        self._mixes = shares(self._counts.taste)
+        self._usual_mix = shares(topics.counts(city.visit_counts).sum(axis=0))
+        kinds = one_hot(city.places["kind"].map(KIND_NUMBERS).to_numpy(), len(KINDS))
+        self._mix_of_kind = shares((kinds.T @ topics.members).toarray())
+
+    def scores(self, who: Situations, previous: Ints, places: Ints) -> Floats:
+        in_reach = self._prior.weights(previous, places) > 0
+        return self.chances(who, previous, places) * np.where(in_reach, 1, OUT_OF_REACH)
+
+    def chances(self, who: Situations, previous: Ints, places: Ints) -> Floats:
+        """Equation 7. Beyond the distance threshold only its popularity term is left."""
+        counts = self._counts
+        switch = np.where(who.user[:, None] == NEWCOMER, counts.switch.mean(0), counts.switch[who.user])
+        by_topic = shares(switch)[:, 1:]
+        topic_weight = by_topic * self.topic_mix(who, self._topics) / counts.leaving[previous]
+        return np.asarray(
+            self._counted(topic_weight, previous, places)
+            + self._guessed(topic_weight, previous, places)
+            + (1 - by_topic) * (counts.popular[places] / counts.popular_total)
+        )
+
+    def taste(self, who: Situations, places: Ints) -> Floats:
+        liking = (self.topic_mix(who, self._topics) / self._usual_mix + 1) / 2
+        return np.take_along_axis(liking, self._topics.of_place[places], axis=1)
+
+    def topic_mix(self, who: Situations, topics: Topics) -> Floats:
+        """Theta: the traveller's own mix, blended with their friends'."""
+        sampled = (self._counts.taste[who.user] - self.problem.priors.taste[who.user]).clip(0)
+        labels = (topics.counts(who.visited) > 0) + who.interests @ self._mix_of_kind
+        own = shares(sampled * (who.user != NEWCOMER)[:, None] + self._settings.topic_prior * labels)
+        own[~own.any(axis=1)] = self._usual_mix
+
+        # A friend whom the traveller has only named counts as an average one.
+        known = one_hot(who.user, len(self._mixes)) @ self._closeness
+        closeness = who.friends + who.friends.multiply(with_values(known, known.data - 1))
+        theirs = shares(closeness @ self._mixes)
+        return shares(self._settings.own_weight * own + (1 - self._settings.own_weight) * theirs)
+
+    def _counted(self, topic_weight: Floats, previous: Ints, places: Ints) -> Floats:
+        query, topic = np.indices(topic_weight.shape).reshape(2, -1)
+        row = previous[query] * len(self._topics) + topic
+        shape = (len(previous), self._moves.shape[0])
+        return pick(tally(query, row, shape, topic_weight.ravel()) @ self._moves, places)
+
+    def _guessed(self, topic_weight: Floats, previous: Ints, places: Ints) -> Floats:
+        steps = self.problem.steps
+        scaled = topic_weight * steps.topic_scale[previous]
+        by_topic = steps.off_topic * scaled.sum(1, keepdims=True) + (1 - steps.off_topic) * scaled
+        of_places = np.take_along_axis(by_topic, self._topics.of_place[places], axis=1)
+        return of_places * self._prior.weights(previous, places)
+
+
+def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettings) -> Problem:
+    """What the sampler needs to know of a city."""
+    city, places = prior.city, prior.city.places
+    labels = prior.topics.counts(city.visit_counts) > 0
+    labels[~labels.any(axis=1)] = True
+    sigma = ((places["checkins"] + places["reviewers"]).clip(lower=1) * places["shown"]).to_numpy()
+    return Problem(
+        steps=_sorted_steps(prior, settings.step_prior),
+        circles=circles_of(closeness, settings.own_weight),
+        priors=Priors(
+            switch=settings.switch_prior,
+            popular=settings.popularity_prior * sigma,
+            taste=settings.topic_prior * labels,
+            step=settings.step_prior,
+        ),
+    )
+
+
+def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
+    moves = prior.city.steps if prior.by_gravity else _all_moves(prior.city)
+    moves = moves[moves["place"].isin(prior.city.shown)].sort_values(["origin", "place"])
+    user, origin, place = (moves[name].to_numpy(np.int64) for name in ("user", "origin", "place"))
+    weight = prior.weights(origin, place[:, None])[:, 0]
+    user, origin, place, weight = (column[weight > 0] for column in (user, origin, place, weight))
+    starts = np.unique(origin * len(prior.city.places) + place, return_index=True)[1]
+    return Steps(
+        user=user,
+        origin=origin,
+        place=place,
+        pair_starts=np.append(starts, len(user)),
+        pair_prior=weight[starts],
+        pair_topic=prior.topics.of_place[place[starts]],
+        topic_scale=strength / prior.totals,
+        off_topic=prior.off_topic,
+    )
+
+
+def _all_moves(city: City) -> pd.DataFrame:
+    """As published, any two check-ins in a row make a step, however long the pause."""
+    visits = city.visits.assign(origin=city.visits["place"].shift())
+    moved = (visits["user"].diff() == 0) & (visits["place"] != visits["origin"])
+    return visits[moved & city.has_outings]
