@@ -1,5 +1,14 @@
-"""The Data page."""
+"""The Data page: load files, see what was read, choose the city."""
 
+from pages.parts.data_area import area_section
+from pages.parts.data_report import details_section, summary_section
+from pages.parts.data_upload import upload_section
 from pages.shared.layout import header
+from pages.shared.workspace import workspace
 
-header("Data")
+header("Data", "Load your own check-ins, see what was read, and choose the city.")
+upload_section()
+dataset = workspace().study.dataset
+summary_section(dataset)
+area_section(dataset)
+details_section(dataset)

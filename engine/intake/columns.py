@@ -8,22 +8,16 @@ from engine.intake.positions import POINT, degrees
 from engine.intake.roles import USUAL_NAMES, Kind, plain
 from engine.intake.sheet import Sheet
 from engine.intake.times import TIME_OF_DAY, is_plausible, parse_times
+from engine.intake.unclear import ColumnError
 from engine.settings.intake import DateOrder, IntakeSettings
 
 Columns = dict[str, str]
 """From role to column name."""
 
+NO_COLUMN = "none"
 MOST = 0.6
 ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 ROLE_WORDS = {"user": "user", "lat": "latitude", "lon": "longitude", "place": "place id"}
-
-
-class ColumnError(InputError):
-    """The user must say which column is which. `preview` holds the file's first rows."""
-
-    def __init__(self, message: str, kind: Kind, preview: pd.DataFrame, guess: Columns) -> None:
-        super().__init__(message)
-        self.kind, self.preview, self.guess = kind, preview, guess
 
 
 def column_settings(kind: Kind) -> dict[str, str]:
@@ -38,6 +32,7 @@ def place_columns(sheet: Sheet, kind: Kind, settings: IntakeSettings, located: b
     columns = _by_name(sheet, kind, _by_setting(sheet, kind, settings))
     _settle_where(sheet.head, columns)
     _add_by_content(sheet, kind, columns)
+    columns = {role: name for role, name in columns.items() if name != NO_COLUMN}
     if "lat" not in columns and "point" not in columns and "place" not in columns and located:
         columns |= {"place": columns["name"]} if "name" in columns else {}
     if kind == "venues" and "place" not in columns and "name" in columns:
@@ -67,15 +62,15 @@ def pair_columns(sheet: Sheet, kind: Kind) -> Columns:
 def _by_setting(sheet: Sheet, kind: Kind, settings: IntakeSettings) -> Columns:
     columns = {}
     for role, field in column_settings(kind).items():
-        if wanted := getattr(settings, field):
-            alike = [name for name in sheet.head if plain(str(name)) == plain(wanted)]
+        wanted = getattr(settings, field)
+        if wanted == NO_COLUMN or wanted in sheet.head.columns:
+            columns[role] = wanted
+        elif wanted:
+            alike = [name for name in sheet.head.columns if plain(name) == plain(wanted)]
             if not alike:
-                raise ColumnError(
-                    f"{sheet.name} has no column {wanted!r}. Set intake.{field} to one of: "
-                    f"{', '.join(sheet.head.columns)}.",
-                    *(kind, sheet.head, {}),
-                )
-            columns[role] = wanted if wanted in alike else str(alike[0])
+                cause = f"{sheet.name} has no column called {wanted!r}."
+                raise ColumnError(cause, f"intake.{field}", kind, sheet.head, {})
+            columns[role] = alike[0]
     return columns
 
 
@@ -172,11 +167,7 @@ def _unsure(sheet: Sheet, kind: Kind, columns: Columns, missing: list[str]) -> I
         hint = " If the positions are in a venues file, give that file too."
     else:
         hint = ""
-    candidates = [name for name in sheet.head.columns if name not in columns.values()]
-    fields = column_settings(kind)
-    return ColumnError(
-        f"{sheet.name} has no clear column for: {', '.join(ROLE_WORDS[role] for role in missing)}."
-        f"{hint} The candidates are: {', '.join(candidates) or 'none'}. "
-        f"Name one with {' and '.join(f'--set intake.{fields[role]}=NAME' for role in missing)}.",
-        *(kind, sheet.head, columns),
-    )
+    wanted = ", ".join(ROLE_WORDS[role] for role in missing)
+    cause = f"{sheet.name} has no clear column for: {wanted}.{hint}"
+    setting = f"intake.{column_settings(kind)[missing[0]]}"
+    return ColumnError(cause, setting, kind, sheet.head, columns)

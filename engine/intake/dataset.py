@@ -33,6 +33,20 @@ class Dataset:
     def report(self) -> ImportReport:
         return make_report(self.store, self.files, self.cities, self.settings, self.dates_only)
 
+    @property
+    def alerts(self) -> tuple[str, ...]:
+        """What a command should say of the files even when no report was asked for."""
+        faults = self.store.run(
+            """SELECT file, reason, count(*), min(line) FROM rejected
+            GROUP BY ALL ORDER BY ALL"""
+        )
+        left_out = [
+            f"{self.files[file].name}: Rows left out ({reason}): {rows:,}, first on line {line}."
+            for file, reason, rows, line in faults.itertuples(index=False)
+        ]
+        notes = [f"{file.name}: {note}" for file in self.files for note in file.notes]
+        return (*left_out, *notes)
+
     def rejected_rows(self) -> pd.DataFrame:
         """file, line, reason and the value at fault. Whole rows would tie people to places."""
         rows = self.store.run("SELECT file, line, reason, value FROM rejected ORDER BY file, line")

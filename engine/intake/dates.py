@@ -7,7 +7,7 @@ from datetime import datetime
 
 import pandas as pd
 
-from engine.errors import InputError
+from engine.intake.unclear import UnclearError
 from engine.settings.intake import DateOrder
 
 MONTHS_IN_YEAR = 12
@@ -39,7 +39,11 @@ def parse_day(text: str, order: DateOrder | None) -> datetime | None:
     formats: tuple[str, ...] = PLAIN_FORMATS
     if numeric := re.match(EITHER_ORDER, text):
         if order is None and numeric[2] != ".":
-            raise UnknownOrderError(text)
+            raise UnclearError(
+                f"The dates do not settle whether {text.strip()!r} has the day or the month first.",
+                "intake.date_order",
+                "day-first or month-first",
+            )
         formats = ORDERED_FORMATS[order or "day-first"]
     spaced = re.sub(r"^(\d{4})(\d\d)(\d\d)(?!\d)", r"\1 \2 \3", text.lower())
     words = [word if word.isdigit() else word[:3] for word in re.findall(r"[a-z]+|\d+", spaced)]
@@ -48,13 +52,3 @@ def parse_day(text: str, order: DateOrder | None) -> datetime | None:
         with suppress(ValueError):
             return datetime.strptime(day, form)
     return None
-
-
-class UnknownOrderError(InputError):
-    """The dates do not prove whether the day or the month comes first."""
-
-    def __init__(self, example: str) -> None:
-        super().__init__(
-            f"The dates do not settle whether {example.strip()!r} has the day or the month first. "
-            "Set intake.date_order to day-first or month-first."
-        )

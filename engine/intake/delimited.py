@@ -1,18 +1,15 @@
 """CSV and its kin. Arrow reads regular blocks; a block with an odd line is read line by line."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
-from typing import IO
+from itertools import chain, count
 
 import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from engine.intake import limits
 from engine.intake.roles import count_roles
 from engine.intake.sheet import (
     TITLE_ROWS,
@@ -28,16 +25,16 @@ from engine.intake.sheet import (
 from engine.intake.unpack import Member
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
-HEAD_CHARACTERS = 2**18
-BLOCK_CHARACTERS = 2**23
+HEAD_BYTES = 2**18
+BLOCK_BYTES = 2**23
 MOST_LINES_IN_A_ROW = 100
 
 
 def delimited_sheet(member: Member, encoding: str) -> Sheet:
-    with member.open() as stream, io.TextIOWrapper(stream.unpacked, encoding) as text:
-        start = _read_block(text, HEAD_CHARACTERS, member.name)
+    with member.open() as stream:
+        start = next(stream.blocks(encoding, HEAD_BYTES), "")
     heads = {
-        separator: first_rows(_rows(start, io.StringIO(), separator, first_line=1))
+        separator: first_rows(_rows(start, iter(()), separator, first_line=1))
         for separator in SEPARATORS
     }
     separator = max(heads, key=lambda candidate: _fit(heads[candidate], candidate))
@@ -62,28 +59,19 @@ def _fit(head: Sequence[Row], separator: str) -> tuple[bool, float]:
 
 
 def _batches(member: Member, encoding: str, separator: str, header: Header) -> Iterator[Batch]:
-    with member.open() as stream, io.TextIOWrapper(stream.unpacked, encoding) as text:
+    with member.open() as stream:
         line = header.first_data_line
-        for _ in range(line - 1):
-            text.readline()
-        while block := _read_block(text, BLOCK_CHARACTERS, member.name):
-            share_done = stream.share_done()
+        blocks = stream.blocks(encoding, BLOCK_BYTES)
+        below_header = next(blocks).split("\n", line - 1)[-1]
+        for block in filter(None, chain([below_header], blocks)):
             cells = _regular_cells(block, separator, header.columns)
             if cells is not None:
-                yield Batch(cells.set_axis(range(line, line + len(cells))), (), share_done)
-                line += len(cells)
+                lines = range(line, line + len(cells))
+                yield Batch(cells.set_axis(lines), (), stream.share_done())
+                line = lines.stop
             else:
-                *rows, (line, _) = _rows(block, text, separator, line)
-                yield batch_of(rows, header.columns, share_done)
-
-
-def _read_block(text: IO[str], characters: int, name: str) -> str:
-    """About this many characters, ending with a whole line."""
-    block = text.read(characters)
-    rest_of_line = text.readline(limits.LINE_LENGTH.most + 1)
-    limits.LINE_LENGTH.check(len(rest_of_line), name)
-    block += rest_of_line
-    return block if not block or block.endswith("\n") else block + "\n"
+                *rows, (line, _) = _rows(block, blocks, separator, line)
+                yield batch_of(rows, header.columns, stream.share_done())
 
 
 def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.DataFrame | None:
@@ -96,7 +84,9 @@ def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.Dat
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(content),
-            arrow_csv.ReadOptions(column_names=columns, use_threads=False, block_size=len(content)),
+            arrow_csv.ReadOptions(
+                column_names=list(columns), use_threads=False, block_size=len(content)
+            ),
             arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(columns, pa.large_string()),
@@ -112,14 +102,14 @@ def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.Dat
     return table.to_pandas()
 
 
-def _rows(block: str, more: IO[str], separator: str, first_line: int) -> Iterator[Row]:
+def _rows(block: str, more: Iterator[str], separator: str, first_line: int) -> Iterator[Row]:
     """The block's rows, then an empty one on the next line. A quoted cell may run into `more`."""
     lines = block.split("\n")[:-1]
 
     def lines_from(start: int) -> Iterator[str]:
         for at in count(start):
-            if at == len(lines) and (extra := more.readline(limits.LINE_LENGTH.most)):
-                lines.append(extra.rstrip("\n"))
+            if at == len(lines):
+                lines.extend(next(more, "").split("\n")[:-1])
             if at == len(lines) or at - start == MOST_LINES_IN_A_ROW:
                 raise csv.Error("a quote is never closed")
             yield lines[at] + "\n"

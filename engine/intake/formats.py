@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.intake.delimited import delimited_sheet
 from engine.intake.sheet import Sheet
 from engine.intake.structured import json_sheet, parquet_sheet, workbook_sheet
+from engine.intake.unclear import UnclearError
 from engine.intake.unpack import ZIP_START, Member
 
 START_BYTES = 2**20
@@ -26,7 +27,7 @@ USUAL_ENCODINGS = (
 NO_TABLE = re.compile(r"\s*(%PDF|<[!?]|<html|\{\\rtf)|(?:[^\x01-\x08]*[\x01-\x08]){3}", re.I)
 JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
 JSON_LINES_START = re.compile(r"\s*\{.*\}\s*\n\s*\S")
-DAMAGE = (
+DAMAGE: tuple[type[Exception], ...] = (
     *(OSError, EOFError, zlib.error, isal_zlib.error, zipfile.BadZipFile, NotImplementedError),
     *(CalamineError, pa.ArrowException, RecursionError),
 )
@@ -65,9 +66,7 @@ def reading(name: str) -> Iterator[None]:
     try:
         yield
     except UnicodeError:
-        raise InputError(
-            f"{name} has characters that do not fit its text encoding. "
-            "Save it as UTF-8, or name the encoding with intake.encoding (such as cp1252)."
-        ) from None
+        cause = f"{name} has characters that do not fit its text encoding."
+        raise UnclearError(cause, "intake.encoding", "NAME, such as cp1252 or utf-8") from None
     except DAMAGE as error:
         raise InputError(f"{name} cannot be read ({error}). Export or copy it again.") from None

@@ -34,6 +34,13 @@ class FileRead:
     unused_columns: tuple[str, ...]
     notes: tuple[str, ...]
 
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """The columns and the notes, as sentences."""
+        used = ", ".join(f"{role} = {name}" for role, name in self.columns.items())
+        lists = {"Columns": used, "Not used": ", ".join(self.unused_columns)}
+        return (*(f"{title}: {names}." for title, names in lists.items() if names), *self.notes)
+
 
 def ingest(
     sheet: Sheet,

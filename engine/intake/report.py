@@ -29,6 +29,11 @@ class Rejection:
     rows: int
     first_lines: tuple[int, ...]
 
+    @property
+    def lines(self) -> str:
+        more = ", ..." if self.rows > len(self.first_lines) else ""
+        return ", ".join(map(str, self.first_lines)) + more
+
 
 @dataclass(frozen=True)
 class ImportReport:
@@ -133,7 +138,7 @@ def _warnings(counts: Mapping[str, int], faulty: int) -> list[str]:
     warnings = []
     if faulty > MANY_REJECTED * (faulty + counts["kept"]):
         warnings.append(f"{faulty:,} check-in rows could not be used. Look at the reasons.")
-    if counts["friends_known"] < FEW_MATCHES * counts["friend_ids"]:
+    if counts["friends_known"] < FEW_MATCHES * min(counts["friend_ids"], counts["users"]):
         warnings.append(
             f"Only {counts['friends_known']:,} of the {counts['friend_ids']:,} ids in the friends "
             "file match a user with check-ins. Check that both files use the same ids."
@@ -165,7 +170,8 @@ def _notes(
         f"Friend links merged with the same pair, either way round: {repeated_links:,}.": (
             repeated_links
         ),
-        f"Friend links unused because one of the two has no check-ins: {strangers:,}.": strangers,
+        f"Friend links unused because one of the two has no check-ins: {strangers:,} of "
+        f"{counts['links']:,}.": strangers,
     }
     return [note for note, applies in notes.items() if applies]
 

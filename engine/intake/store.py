@@ -51,11 +51,14 @@ class Store:
         """Keep rows that are indexed by line. They may lack columns."""
         if len(rows):
             numbered = rows.assign(file=np.int32(file), line=rows.index.to_numpy(np.int32))
+            columns = pa.Table.from_pandas(numbered, preserve_index=False, nthreads=1)
+            # A column that is declared to have no gaps is written in half the time.
+            fields = [f.with_nullable(columns[f.name].null_count > 0) for f in columns.schema]
             parquet.write_table(
-                pa.Table.from_pandas(numbered, preserve_index=False, nthreads=1),
+                columns.cast(pa.schema(fields)),
                 self.folder / f"{table}-{next(self._part_numbers)}.parquet",
                 compression="none",
-                use_dictionary=["file", "name", "category", "reason"],
+                use_dictionary=False,
                 write_statistics=False,
             )
 
@@ -75,7 +78,7 @@ class Store:
             for name, table in tables.items():
                 cursor.register(name, pa.Table.from_pandas(table, preserve_index=False))
             rows = cursor.sql(sql)
-            return pd.DataFrame() if rows is None else rows.to_arrow_table().to_pandas()
+            return pd.DataFrame(None if rows is None else rows.to_arrow_table().to_pandas())
 
     def number(self, sql: str) -> int:
         return int(self.run(sql).to_numpy().item())

@@ -32,6 +32,7 @@ from engine.intake.sheet import (
 )
 from engine.intake.unpack import ZIP_START, Member
 
+JSON_BLOCK_BYTES = 2**20
 WKB_POINT, WKB_POINT_START = struct.Struct("<5xdd"), b"\x01\x01\x00\x00\x00"
 
 Record = tuple[int, dict[str, str] | None]
@@ -109,12 +110,10 @@ def json_sheet(member: Member, encoding: str, one_per_line: bool) -> Sheet:
 
 
 def _json_lines(member: Member, encoding: str) -> Iterator[Record]:
-    with member.open() as stream, io.TextIOWrapper(stream.unpacked, encoding) as text:
-        lines = iter(partial(text.readline, limits.LINE_LENGTH.most + 1), "")
+    with member.open() as stream:
+        blocks = stream.blocks(encoding, JSON_BLOCK_BYTES)
+        lines = (line for block in blocks for line in block.split("\n")[:-1])
         for number, line in enumerate(lines, start=1):
-            limits.LINE_LENGTH.check(len(line), member.name)
-            if number % BATCH_ROWS == 0:
-                stream.share_done()
             try:
                 yield number, _fields(json.loads(line)) if line.strip() else {}
             except ValueError:

@@ -1,5 +1,7 @@
 """The plain files inside what was given: a file itself, a gzip or the members of a zip."""
 
+import codecs
+import io
 import re
 import zipfile
 from collections.abc import Iterator
@@ -8,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from isal import igzip
+from isal.igzip import IGzipFile
 
 from engine.errors import InputError
 from engine.intake import limits
@@ -29,9 +31,22 @@ class Stream:
     packed_bytes: int
 
     def share_done(self) -> float:
-        """How far the reading has come. Refuses a file that has unpacked to too much."""
-        _check_unpacked(self.unpacked.tell(), self.packed.tell(), self.name)
         return min(self.packed.tell() / self.packed_bytes, 1)
+
+    def blocks(self, encoding: str, size_bytes: int) -> Iterator[str]:
+        """The text in blocks of whole lines, each line ending in "\\n"."""
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
+        unfinished = ""
+        while content := self.unpacked.read(size_bytes):
+            _check_unpacked(self.unpacked.tell(), self.packed.tell(), self.name)
+            lines, end, rest = decoder.decode(content).rpartition("\n")
+            if end:
+                yield f"{unfinished}{lines}\n"
+                unfinished = ""
+            unfinished += rest
+            limits.LINE_LENGTH.check(len(unfinished), self.name)
+        if unfinished := unfinished + decoder.decode(b"", final=True):
+            yield unfinished.removesuffix("\n") + "\n"
 
 
 @dataclass(frozen=True)
@@ -55,7 +70,7 @@ class Member:
             is_gzip = file.read(len(GZIP_START)) == GZIP_START
             file.seek(0)
             if is_gzip:
-                file = stack.enter_context(igzip.open(file))
+                file = stack.enter_context(IGzipFile(fileobj=file))
             yield Stream(self.name, file, packed, max(self.path.stat().st_size, 1))
 
 

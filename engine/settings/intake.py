@@ -9,7 +9,7 @@ DateOrder = Literal["day-first", "month-first"]
 
 
 def _column(label: str, holds: str, file: str = "check-ins") -> Any:
-    return setting(None, label, f"The {file} column with {holds}, if its name is not a usual one.")
+    return setting(None, label, f"The {file} column with {holds}, or 'none'. Unset, it is guessed.")
 
 
 class IntakeSettings(Group):
