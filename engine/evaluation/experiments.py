@@ -1,0 +1,137 @@
+"""The SSTREC paper's experiments: every next-stop method on the same hidden check-ins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import pandas as pd
+
+from engine.city import City
+from engine.errors import MissingInputError
+from engine.evaluation.cohorts import cohort_members
+from engine.evaluation.metrics import mean_intervals, rank_scores
+from engine.evaluation.parallel import for_each
+from engine.evaluation.ranks import held_out_ranks
+from engine.evaluation.sequences import STEPS_AHEAD, edit_distances
+from engine.evaluation.splits import Split, split_at_date, split_last_steps
+from engine.next_stop import METHODS, NextStopModel, fit_next_stop
+from engine.privacy import enough_people
+from engine.progress import Progress, no_progress
+from engine.settings.next_stop import NextStopSettings
+
+EDIT_DISTANCE = "edit distance"
+TOPIC_METHODS = ("sstrec-plus", "sstrec", "pbm")
+TOPIC_COUNTS = (2, 5, 10, 20, 50, 100)
+SYNTHETIC_CAVEAT = (
+    "These figures come from synthetic visitors. They show how the test works, and are no evidence "
+    "of accuracy."
+)
+
+
+def _one_step(model: NextStopModel, split: Split, progress: Progress) -> pd.DataFrame:
+    return rank_scores(held_out_ranks(model, split, progress))
+
+
+def _several_steps(model: NextStopModel, split: Split, progress: Progress) -> pd.DataFrame:
+    return pd.DataFrame({EDIT_DISTANCE: edit_distances(model, split, progress)})
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What is hidden, how a model is scored on it, and which models take part.
+
+    Attributes:
+        headline: the metrics worth reading first.
+        topic_counts: empty to keep to the count in the settings.
+    """
+
+    title: str
+    description: str
+    split: Callable[[City], Split] = split_last_steps
+    score: Callable[[NextStopModel, Split, Progress], pd.DataFrame] = _one_step
+    headline: tuple[str, ...] = ("S@10", "MRR", "DCG", "P@10", "R@10")
+    methods: tuple[str, ...] = METHODS
+    topic_counts: tuple[int, ...] = ()
+
+
+EXPERIMENTS = {
+    "one-step": Experiment(
+        "One step ahead",
+        "Each person's last step to a place new to them is hidden, with all that they did later. "
+        "Each method ranks the places that they had not been to.",
+    ),
+    "by-date": Experiment(
+        "After a date",
+        "The last fifth of the check-ins is hidden, so that nobody's future helps. Each method "
+        "guesses each person's first step to a new place after that date.",
+        split=split_at_date,
+    ),
+    "three-steps": Experiment(
+        "Three steps ahead",
+        "Each person's last three steps in a row to new places are hidden, and each method guesses "
+        "all three in order.",
+        split=partial(split_last_steps, steps_ahead=STEPS_AHEAD),
+        score=_several_steps,
+        headline=(EDIT_DISTANCE,),
+    ),
+    "topics": Experiment(
+        "Number of topics",
+        "One step ahead again, for the methods that sort places into topics, with few or many.",
+        headline=("DCG",),
+        methods=TOPIC_METHODS,
+        topic_counts=TOPIC_COUNTS,
+    ),
+}
+
+
+def run_experiment(
+    experiment: Experiment,
+    city: City,
+    settings: NextStopSettings,
+    seed: int,
+    progress: Progress = no_progress,
+) -> pd.DataFrame:
+    """Columns: cohort, method, topics (as asked for), metric, mean, low, high and cases.
+
+    A cohort with too few people to show is left out.
+    """
+    split = experiment.split(city)
+    require_enough_cases(len(split.cases), city)
+    entrants = [
+        (method, topics)
+        for method in experiment.methods
+        for topics in experiment.topic_counts or [settings.topics]
+    ]
+
+    def scores_of(entrant: tuple[str, int], progress: Progress) -> pd.DataFrame:
+        own = settings.model_copy(update={"method": entrant[0], "topics": entrant[1]})
+        model = fit_next_stop(split.training, own, seed, progress)
+        return experiment.score(model, split, progress)
+
+    tables = for_each(entrants, scores_of, progress, "Testing methods")
+    scores = pd.concat(tables, axis=1, keys=entrants, names=["method", "topics", "metric"])
+    members = cohort_members(city).iloc[split.cases["user"]]
+    by_cohort = {
+        cohort: mean_intervals(scores[is_member.to_numpy()], seed)
+        for cohort, is_member in members.items()
+        if enough_people(is_member.sum(), city.privacy)
+    }
+    return pd.concat(by_cohort, names=["cohort"]).reset_index()
+
+
+def require_enough_cases(people: int, city: City) -> None:
+    if not enough_people(people, city.privacy):
+        raise MissingInputError(
+            f"Fewer than {city.privacy.min_visitors} people have check-ins that this test can "
+            "hide. Use more check-ins."
+        )
+
+
+def side_by_side(results: pd.DataFrame, experiment: Experiment, cohort: str) -> pd.DataFrame:
+    """One row a method, with each headline figure and its interval as text."""
+    rows = results[(results["cohort"] == cohort) & results["metric"].isin(experiment.headline)]
+    figures = [f"{r.mean:.3f} ({r.low:.3f} to {r.high:.3f})" for r in rows.itertuples()]
+    across = "topics" if experiment.topic_counts else "metric"
+    table = rows.assign(figure=figures).pivot(index="method", columns=across, values="figure")
+    columns = list(experiment.topic_counts or experiment.headline)
+    return table.reindex(index=list(experiment.methods), columns=columns)

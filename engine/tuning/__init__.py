@@ -1,0 +1,1 @@
+"""Finding good settings: presets, sweeps and the history of runs."""

@@ -1,0 +1,36 @@
+"""How closely k-means places fit the check-ins, for few clusters and for many."""
+
+import numpy as np
+import pandas as pd
+
+from engine.city import City
+from engine.city.clusters import by_k_means
+from engine.evaluation.parallel import for_each
+from engine.progress import Progress, no_progress
+
+CLUSTER_COUNTS = (10, 25, 50, 90, 150, 250, 400, 600)
+
+
+def cluster_curve(city: City, seed: int, progress: Progress = no_progress) -> "pd.Series[float]":
+    """By cluster count, the root mean square metres from a check-in to its cluster's centre."""
+    city.require_shown_places()
+    venues = city.venues[~city.venues["is_home"]]
+    positions_m, checkins = venues[["x", "y"]].to_numpy(), venues["checkins"].to_numpy(float)
+    spots = len(np.unique(positions_m, axis=0))
+    counts = [count for count in CLUSTER_COUNTS if count < spots]
+
+    def spread_m(count: int, progress: Progress) -> float:
+        cluster = pd.factorize(by_k_means(positions_m, checkins, count, seed))[0]
+        sums = np.column_stack([np.bincount(cluster, checkins * axis) for axis in positions_m.T])
+        centres = sums / np.bincount(cluster, checkins)[:, None]
+        squares = ((positions_m - centres[cluster]) ** 2).sum(axis=1)
+        return float(np.sqrt(np.average(squares, weights=checkins)))
+
+    return pd.Series(for_each(counts, spread_m, progress, "Clustering"), counts, dtype=float)
+
+
+def elbow(curve: "pd.Series[float]") -> int:
+    """The count at which the curve lies farthest below the straight line between its ends."""
+    counts, metres = curve.index.to_numpy(), curve.to_numpy()
+    line = np.interp(counts, counts[[0, -1]], metres[[0, -1]])
+    return int(counts[np.argmax(line - metres)])

@@ -1,0 +1,103 @@
+"""Measures of the ranking: by a guide, or by people whom the ranking has not seen."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.errors import InputError
+from engine.evaluation.experiments import require_enough_cases
+from engine.evaluation.guide import Guide, Judge, guide_judge
+from engine.evaluation.metrics import DCG_DEPTH, rank_scores
+from engine.ranking import Ranking, rank_places
+from engine.study import Study
+from engine.tuning.measure import Measure, Trials
+
+FOLDS = 5  # one for validation, one for the test, and the rest only to learn from
+FEWEST_SIGHTS = 10
+
+
+def _place_ranks(ranking: Ranking) -> Floats:
+    ranks = np.full(len(ranking.score), np.inf)
+    ranks[ranking.order] = np.arange(1, len(ranking.order) + 1)
+    return ranks
+
+
+def without_users(city: City, users: Ints) -> City:
+    """Their friendships go too, or they would count as friends who stayed away."""
+    rest = city.only(~city.visits["user"].isin(users))
+    return replace(rest, friends=city.friends[~city.friends.isin(users).any(axis=1)])
+
+
+def _sightseeing_stops(city: City) -> pd.DataFrame:
+    """Where people from elsewhere went. An outing's ends are mostly hotels and stations."""
+    visits = city.visits
+    is_stop = visits["place"].isin(city.shown) & ~visits["user"].map(city.users["is_resident"])
+    if city.has_outings:
+        is_stop &= visits.duplicated("outing") & visits.duplicated("outing", keep="last")
+    return visits.loc[is_stop, ["user", "place"]].drop_duplicates()
+
+
+def held_out_users(users: Ints, city: City, seed: int) -> tuple[Ints, Ints]:
+    """Some of these users for validation, and as many others for the test."""
+    validation, test, *_ = np.array_split(np.random.default_rng(seed).permutation(users), FOLDS)
+    require_enough_cases(len(test), city)
+    return validation, test
+
+
+def _visitor_trials(study: Study) -> Trials:
+    stops = _sightseeing_stops(study.city)
+    validation, test = held_out_users(stops["user"].unique(), study.city, study.settings.seed)
+
+    def trial(users: Ints, training: City, candidate: Study) -> Floats:
+        settings = candidate.settings
+        ranking = rank_places(training, settings.ranking, settings.seed, candidate.progress)
+        theirs = stops[stops["user"].isin(users)]
+        gains = rank_scores(_place_ranks(ranking)[theirs["place"]])["DCG"]
+        return gains.groupby(theirs["user"].to_numpy()).mean().to_numpy()
+
+    return Trials(
+        partial(trial, validation, without_users(study.city, np.concatenate([validation, test]))),
+        partial(trial, test, without_users(study.city, test)),
+    )
+
+
+HELD_OUT_VISITORS = Measure(
+    "Ranking: held-out visitors",
+    f"How high in the top {DCG_DEPTH} the places rank that people from elsewhere stopped at in "
+    "mid-outing, when those people are hidden (DCG). It favours busy places, so a guide is better.",
+    ("ranking", "seed"),
+    _visitor_trials,
+)
+
+
+def _guide_trials(guide: Guide, study: Study) -> Trials:
+    guide_judge(study, guide)  # refuses the guide of another city
+    if len(guide.entries) < FEWEST_SIGHTS:
+        raise InputError(f"A guide needs {FEWEST_SIGHTS} or more sights to be split in halves.")
+
+    def trial(entries: Ints, candidate: Study) -> Floats:
+        # By radius even for clusters: matched to the nearest, one cluster would find every sight.
+        claims = Judge.by_radius(candidate.city, guide).claims
+        ranks = np.full(len(guide.entries), np.inf)
+        for rank, place in enumerate(candidate.ranking.order[:DCG_DEPTH].tolist(), start=1):
+            free = [entry for entry in claims.get(place, ()) if np.isinf(ranks[entry])]
+            ranks[free[:1]] = rank
+        return rank_scores(ranks[entries])["DCG"].to_numpy()
+
+    shuffled = np.random.default_rng(study.settings.seed).permutation(len(guide.entries))
+    return Trials(*(partial(trial, half) for half in np.array_split(shuffled, 2)))
+
+
+def guide_measure(guide: Guide) -> Measure:
+    return Measure(
+        "Ranking: your guide",
+        f"How high in the top {DCG_DEPTH} each sight of the guide ranks (DCG). Half of the sights "
+        "choose the value, and the other half test it.",
+        ("places", "ranking", "seed"),
+        partial(_guide_trials, guide),
+        cases="sights",
+    )

@@ -1,0 +1,92 @@
+"""Measures of the next-stop model.
+
+A person's last step to a new place is their test case, and the one before it their validation case.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats
+from engine.city import City
+from engine.evaluation.experiments import require_enough_cases
+from engine.evaluation.metrics import rank_scores
+from engine.evaluation.ranks import held_out_ranks
+from engine.evaluation.sequences import likeliest_places
+from engine.evaluation.splits import Split, split_last_steps
+from engine.next_stop import NextStopModel, fit_next_stop
+from engine.settings.places import PlaceSettings
+from engine.study import Study
+from engine.tuning.measure import Measure, Trials
+
+NEAR_M = 150
+SUGGESTIONS = 10
+
+
+def _splits(city: City) -> tuple[Split, Split]:
+    test = split_last_steps(city)
+    validation = split_last_steps(test.training)
+    require_enough_cases(len(validation.cases), city)
+    return validation, test
+
+
+def _fitted(training: City, candidate: Study) -> NextStopModel:
+    settings = candidate.settings
+    return fit_next_stop(training, settings.next_stop, settings.seed, candidate.progress)
+
+
+def _rank_trials(metric: str, study: Study) -> Trials:
+    def trial(split: Split, candidate: Study) -> Floats:
+        ranks = held_out_ranks(_fitted(split.training, candidate), split, candidate.progress)
+        return rank_scores(ranks)[metric].to_numpy()
+
+    return Trials(*(partial(trial, split) for split in _splits(study.city)))
+
+
+def _nearness_trials(study: Study) -> Trials:
+    """Ranks would reward big places, since there are fewer to choose from. Metres do not.
+
+    The cases are drawn from the default places, and found again by their row of the check-ins.
+    """
+    fine = replace(study, settings=study.settings.model_copy(update={"places": PlaceSettings()}))
+    numbered = fine.city.visits.assign(row=np.arange(len(fine.city.visits)))
+    validation, test = _splits(replace(fine.city, visits=numbered))
+
+    def trial(split: Split, hidden: pd.DataFrame, candidate: Study) -> Floats:
+        city = candidate.city
+        first_hidden = numbered["user"].map(hidden.groupby("user")["row"].min())
+        model = _fitted(city.only(~(numbered["row"] >= first_hidden)), candidate)
+        previous = city.visits["place"].to_numpy()[split.hidden.groupby("user")["row"].min() - 1]
+        queries = replace(split.queries, previous=previous)
+        suggested = likeliest_places(model, queries, SUGGESTIONS, candidate.progress)
+        reached_m = fine.city.positions_m[split.cases["place"]]
+        misses_m = np.linalg.norm(city.positions_m[suggested] - reached_m[:, None], axis=2)
+        return np.asarray(misses_m.min(axis=1) <= NEAR_M, dtype=np.float64)
+
+    return Trials(
+        partial(trial, validation, pd.concat([validation.hidden, test.hidden])),
+        partial(trial, test, test.hidden),
+    )
+
+
+MRR = Measure(
+    "Next stop: MRR",
+    "The mean of 1 over the rank that the model gives to a person's hidden next stop.",
+    ("next_stop", "seed"),
+    partial(_rank_trials, "MRR"),
+)
+SUCCESS = Measure(
+    "Next stop: S@10",
+    "How often a person's hidden next stop is among the model's first ten.",
+    ("next_stop", "seed"),
+    partial(_rank_trials, "S@10"),
+)
+NEARNESS = Measure(
+    f"Next stop: within {NEAR_M} m",
+    f"How often one of the model's first {SUGGESTIONS} places lies within {NEAR_M} m of a person's "
+    "hidden next check-in. The check-ins are the same however places are made.",
+    ("places", "next_stop", "seed"),
+    _nearness_trials,
+)

@@ -1,0 +1,157 @@
+"""Try several values of one setting, choose on validation cases, and report on test cases."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats
+from engine.errors import InputError
+from engine.evaluation.guide import Guide
+from engine.evaluation.metrics import mean_intervals
+from engine.evaluation.parallel import for_each
+from engine.memo import Memo
+from engine.progress import Progress
+from engine.settings import Declaration, Settings, declaration
+from engine.study import Study
+from engine.tuning.measure import Measure
+from engine.tuning.presets import group_of, retuned
+from engine.tuning.ranking_measures import HELD_OUT_VISITORS, guide_measure
+from engine.tuning.step_measures import MRR, NEARNESS, SUCCESS
+
+MOST_VALUES = 12
+USUAL_REACH = 4  # a range runs from a quarter of the present value to four times it
+GEOMETRIC_RATIO = 10  # a range this wide is covered in equal multiples, not equal steps
+SIGNIFICANT_DIGITS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """What a sweep found. Both tables have the columns mean, low, high and cases.
+
+    Attributes:
+        start: the settings that it set out from.
+        validation: a row for each value that worked, named by `value_label`.
+        failures: why each other value did not.
+        test: the rows `best`, `start` and `gain`, which is the first less the second, case by case.
+    """
+
+    key: str
+    measure: Measure
+    start: Settings
+    validation: pd.DataFrame
+    failures: dict[str, str]
+    best: object
+    test: pd.DataFrame
+
+    @property
+    def verdict(self) -> str:
+        gain = self.test.loc["gain"].to_dict()
+        if len(self.validation) > 1 and self.validation["mean"].nunique() == 1:
+            return "Every value scores the same. The method in use may not read this setting."
+        if self.best == self.start.value(self.key):
+            return "No value beats the one that the sweep started from."
+        if gain["low"] > 0:
+            return "The gain holds on the test cases."
+        if gain["high"] < 0:
+            return "It does worse on the test cases, so its lead was luck."
+        return "On the test cases, the difference is within chance."
+
+
+def measures_for(key: str, guide: Guide | None = None) -> list[Measure]:
+    """The measures that can compare values of this setting, the most telling first."""
+    measures = [MRR, SUCCESS, NEARNESS, HELD_OUT_VISITORS]
+    if guide:
+        measures.insert(0, guide_measure(guide))
+    return [measure for measure in measures if group_of(key) in measure.groups]
+
+
+def usual_range(setting: Declaration, value: float | None) -> tuple[float, float]:
+    """A range of a numeric setting that is worth a first sweep."""
+    assert setting.low is not None and setting.high is not None
+    middle = (setting.low * setting.high) ** 0.5 if value is None else value
+    if middle <= 0:
+        return setting.low, setting.high
+    return max(middle / USUAL_REACH, setting.low), min(middle * USUAL_REACH, setting.high)
+
+
+def spaced_values(setting: Declaration, ends: tuple[float, float], count: int) -> list[float]:
+    """At most `count` round values of a numeric setting, from one end to the other."""
+    low, high = sorted(ends)
+    is_wide = low > 0 and high / low >= GEOMETRIC_RATIO
+    values = np.geomspace(low, high, count) if is_wide else np.linspace(low, high, count)
+    if setting.type is int:
+        return sorted({round(value) for value in values})
+    return sorted({float(f"{value:.{SIGNIFICANT_DIGITS}g}") for value in values})
+
+
+def value_label(value: object) -> str:
+    if value is None:
+        return "not set"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def run_sweep(study: Study, key: str, values: Sequence[object], measure: Measure) -> Sweep:
+    """The present value always takes part, and wins a tie."""
+    if group_of(key) not in measure.groups:
+        raise InputError(f"{measure.name} cannot compare values of {key}.")
+    if not 1 <= len(values) <= MOST_VALUES:
+        raise InputError(f"A sweep takes from 1 to {MOST_VALUES} values.")
+    start, present = study.settings, study.settings.value(key)
+    settings = {value: retuned(start, {key: value}) for value in values} | {present: start}
+    tried = _in_order(list(settings), declaration(key))
+    study.progress(0, "Setting cases aside")
+    trials = measure.trials(study)
+    scratch = Memo()  # so that the candidates do not push the study's own results out
+
+    def candidate(value: object, progress: Progress) -> Study:
+        return replace(study, settings=settings[value], progress=progress, memo=scratch)
+
+    def validated(value: object, progress: Progress) -> Floats | InputError:
+        try:
+            return trials.validation(candidate(value, progress))
+        except InputError as error:
+            return error
+
+    def tested(value: object, progress: Progress) -> Floats:
+        return trials.test(candidate(value, progress))
+
+    outcomes = for_each(tried, validated, study.progress, "Trying values")
+    scores, failures = _sorted_out(tried, outcomes)
+    best = max(scores, key=lambda value: (scores[value].mean(), value == present))
+    finalists = list(dict.fromkeys([best, present]))
+    final = for_each(finalists, tested, study.progress, "Testing the best value")
+    validation = pd.DataFrame({value_label(value): row for value, row in scores.items()})
+    test = pd.DataFrame({"best": final[0], "start": final[-1], "gain": final[0] - final[-1]})
+    return Sweep(
+        key=key,
+        measure=measure,
+        start=start,
+        validation=mean_intervals(validation, start.seed),
+        failures=failures,
+        best=best,
+        test=mean_intervals(test, start.seed),
+    )
+
+
+def _in_order(values: list[object], setting: Declaration) -> list[object]:
+    """Numbers by size, with an unset value last. Choices stay as they were given."""
+    if setting.choices:
+        return values
+    return sorted(values, key=lambda value: (value is None, value))
+
+
+def _sorted_out(
+    values: list[object], outcomes: list[Floats | InputError]
+) -> tuple[dict[object, Floats], dict[str, str]]:
+    """The scores of the values that worked, and the reasons of those that did not."""
+    scores, failures = {}, {}
+    for value, outcome in zip(values, outcomes, strict=True):
+        if isinstance(outcome, InputError):
+            failures[value_label(value)] = str(outcome)
+        else:
+            scores[value] = outcome
+    if not scores:
+        raise InputError(f"No value could be tried. {next(iter(failures.values()))}")
+    return scores, failures
