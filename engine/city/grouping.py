@@ -5,6 +5,7 @@ import pandas as pd
 
 from engine.arrays import Ints
 from engine.city.clusters import by_k_means, by_radius
+from engine.city.merge import merged_venues
 from engine.errors import InputError
 from engine.settings.places import PlaceSettings
 
@@ -38,4 +39,4 @@ def _groups(venues: pd.DataFrame, method: str, settings: PlaceSettings, seed: in
         return by_k_means(positions_m, venues["checkins"].to_numpy(float), clusters, seed)
     if method == "radius":
         return by_radius(positions_m, venues["visitors"].to_numpy(float), settings.radius_m)
-    return np.arange(len(venues))
+    return merged_venues(venues, settings.merge_m)

@@ -9,7 +9,10 @@ from typing import Literal
 
 import pandas as pd
 
+from engine.arrays import Flags
+
 UNKNOWN = "unknown"
+CHAIN_BRANCHES = 3
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Kind:
 
     label: str
     purpose: Literal["sight", "leisure", "routine", "unknown"]
+    sight_chance: float
     stay_minutes: float
     words: str = ""
     category_words: str = ""
@@ -54,6 +58,7 @@ _IN_NAMES = _Vocabulary("words")
 
 # What follows these says where a place is, not what it is: "Apple Store, Union Square".
 _WHEREABOUTS = re.compile(r"[,(@]| - | at | in | on ")
+_DASHES = re.compile("[\u2013\u2014]")
 
 
 def kinds_of(categories: "pd.Series[str]", names: "pd.Series[str]") -> "pd.Series[str]":
@@ -61,11 +66,32 @@ def kinds_of(categories: "pd.Series[str]", names: "pd.Series[str]") -> "pd.Serie
     by_category = {text: _kind(text, _IN_CATEGORIES) for text in categories.unique()}
     kinds = categories.map(by_category).astype(str)
     open_names = names[kinds == ""]
-    by_name = {text: _kind(text, _IN_NAMES) or UNKNOWN for text in open_names.unique()}
+    known = set(names.unique())
+    by_name = {
+        text: _kind(_without_namesake(text, known), _IN_NAMES) or UNKNOWN
+        for text in open_names.unique()
+    }
     return kinds.where(kinds != "", open_names.map(by_name)).astype(str)
 
 
+def is_chain(names: "pd.Series[str]") -> Flags:
+    """Whether several places go by each name, whatever it adds about where the branch is."""
+    brands = names.str.replace(f"(?:{_WHEREABOUTS.pattern}).*", "", regex=True)
+    brands = brands.str.strip().str.lower()
+    return ((brands != "") & (brands.map(brands.value_counts()) >= CHAIN_BRANCHES)).to_numpy()
+
+
+def _without_namesake(name: str, names: set[str]) -> str:
+    """Drop an ending that names a park or square: "Lux Mill Square" is only near Mill Square."""
+    words = _DASHES.sub(" ", name).split()
+    for start in range(1, len(words) - 1):
+        ending = " ".join(words[start:])
+        if ending in names and _kind(ending, _IN_NAMES) == "park":
+            return " ".join(words[:start])
+    return name
+
+
 def _kind(text: str, vocabulary: _Vocabulary) -> str:
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    plain = plain.replace("_", " ")
-    return _DECISIVE.kind_in(plain) or vocabulary.kind_in(_WHEREABOUTS.split(plain)[0])
+    plain = unicodedata.normalize("NFKD", _DASHES.sub(" ", text)).encode("ascii", "ignore")
+    words = plain.decode().lower().replace("_", " ")
+    return _DECISIVE.kind_in(words) or vocabulary.kind_in(_WHEREABOUTS.split(words)[0])

@@ -1,64 +1,138 @@
-"""The default ranking: who visits a place, kept apart from how many do."""
+"""The default ranking: who visits a place, kept apart from how many do.
+
+Who visits, and how, gives the probability that a place is a sight. The score is the logarithm of
+that probability times the number of independent visitors.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 from scipy.special import expit, log_expit, logit
 
 from engine.arrays import Floats
-from engine.city import City
-from engine.city.groups import friend_groups, friends_in_groups
+from engine.city import KINDS, City
+from engine.city.kinds import UNKNOWN, is_chain
 from engine.progress import Progress
-from engine.ranking.em import run_em
+from engine.ranking.evidence import Evidence, gather_evidence
+from engine.ranking.mixture import Readings, fit_classes
 from engine.ranking.model import Ranking, best_first, mean_over_places, visited
 from engine.settings.ranking import RankingSettings
 
+Idea = Literal["friends", "rushes", "passing", "behaviour", "experience", "kinds", "chains", "size"]
 
-def sipf_plus(city: City, settings: RankingSettings, seed: int, progress: Progress) -> Ranking:
-    visits = visited(city)
-    friends = friends_in_groups(city, friend_groups(city, settings.group_rounds, seed))
-    cells = visits.tocoo()
-    user, place = cells.row, cells.col
-    weight = 1 / (1 + (friends @ visits)[user, place])
-    places = len(city.places)
-    total = np.bincount(place, weight, places)
+SIGN_WEIGHTS = {"one_off": 1, "daytime": 1, "weekend": 1, "mid_outing": 0.5, "from_away": 0.5}
+PSEUDO_VISITORS = 8
+PSEUDO_PLACES = 3
+CHAIN_LOG_ODDS = -2
+SIZE_POWER = 0.5  # a sight's prior odds grow with this power of its visitors
+ONE_KIND_SPREAD_M = 200  # a wider cluster is not what its busiest venue is
+LEAST_WITNESSES = 1e-3
 
-    rows = city.visits
-    gap = rows.groupby("user")["seconds"]
-    traits = rows.assign(
-        daytime=rows["hour"].between(10, 18),
-        weekend=rows["weekday"] >= 5,
-        midway=(gap.diff() <= 10800) & (gap.diff(-1) >= -10800),
-    ).groupby(["user", "place"])[["daytime", "weekend", "midway"]].mean()
-    traits["once"] = city.visit_counts.data == 1
-    traits["brief"] = city.users["days_in_town"].to_numpy()[user] <= 7
 
-    def standard(x: Floats) -> Floats:
-        return np.asarray((x - x[city.shown].mean()) / max(x[city.shown].std(), 1e-6))
+def sipf_plus(
+    city: City,
+    settings: RankingSettings,
+    seed: int,
+    progress: Progress,
+    without: Collection[Idea] = (),
+) -> Ranking:
+    """Fit twice: on behaviour, and then also on the travel experience that the first fit shows.
 
-    x = np.zeros(places)
-    for name, column in traits.astype(float).items():
-        share = (np.bincount(place, weight * column, places) + 8 * column.mean()) / (total + 8)
-        x += standard(logit(share.clip(1e-6, 1 - 1e-6))) / (2 if name in ("midway", "brief") else 1)
-    prior = 2 * standard(x) - 2
+    `without` leaves ideas out, to measure what each is worth.
+    """
+    evidence = _without_discounts(gather_evidence(city, settings.group_rounds, seed), without)
+    prior = _prior_log_odds(city, evidence, settings.interesting_share, without)
 
-    def step(probability: Floats) -> tuple[Floats, float]:
-        own = weight * probability[place]
-        mean = np.clip(own.sum() / weight.sum(), 1e-6, 1 - 1e-6)
-        others = np.bincount(user, weight)[user] - weight
-        experience = (np.bincount(user, own)[user] - own + 3 * mean) / (others + 3)
-        lift = np.bincount(place, weight * (logit(experience) - logit(mean)), places)
-        log_odds = prior + lift / np.sqrt(np.maximum(total, 1))
-        return log_odds, float(np.abs(expit(log_odds) - probability).max())
+    reading = np.zeros(len(evidence.user))
+    if "behaviour" not in without:
+        for name, sign in evidence.signs.items():
+            reading += SIGN_WEIGHTS[name] * _standardised(city, evidence, sign)
+    fit = fit_classes(_readings(evidence, reading, prior), city.shown, settings, progress)
+    if "experience" not in without:
+        reading += _standardised(
+            city, evidence, experience_elsewhere(evidence, expit(fit.log_odds))
+        )
+        fit = fit_classes(_readings(evidence, reading, prior), city.shown, settings, progress)
 
-    fit = run_em(step, prior, settings, progress)
     probability = expit(fit.log_odds)
-    score = np.log(np.maximum(total, 0.5)) + log_expit(fit.log_odds)
+    score = np.log1p(independent_visitors(evidence)) + log_expit(fit.log_odds)
     return Ranking(
-        "sipf-plus",
-        score,
-        probability,
-        best_first(city, score),
-        mean_over_places(visits, probability),
-        fit.log_likelihoods,
-        "Largest change in a probability",
-        fit.converged,
+        method="sipf-plus",
+        score=score,
+        probability=probability,
+        order=best_first(city, score),
+        experience=mean_over_places(visited(city), probability),
+        trace=fit.log_likelihoods,
+        trace_label="Log-likelihood",
+        converged=fit.converged,
+    )
+
+
+def independent_visitors(evidence: Evidence) -> Floats:
+    """For each place, its visitors after all three discounts."""
+    return evidence.total(evidence.weight * evidence.passing_weight)
+
+
+def experience_elsewhere(evidence: Evidence, probability: Floats) -> Floats:
+    """For each visitor of each place, the share of sights among their other places.
+
+    Leaving the place itself out keeps it from vouching for itself.
+    """
+    weight, user = evidence.weight, evidence.user
+    sights = weight * probability[evidence.place]
+    other_sights = np.bincount(user, sights)[user] - sights
+    other_places = np.bincount(user, weight)[user] - weight
+    usual = sights.sum() / weight.sum()
+    return np.asarray((other_sights + PSEUDO_PLACES * usual) / (other_places + PSEUDO_PLACES))
+
+
+def _prior_log_odds(
+    city: City, evidence: Evidence, share: float | None, without: Collection[Idea]
+) -> Floats:
+    """What a place's kind, name and size say, before its visits are read."""
+    places = city.places
+    chances = {key: kind.sight_chance for key, kind in KINDS.items()}
+    chances[UNKNOWN] = share or chances[UNKNOWN]
+    is_one_thing = places["spread_m"] <= ONE_KIND_SPREAD_M
+    kinds = places["kind"].where(is_one_thing & ("kinds" not in without), UNKNOWN)
+    prior = logit(kinds.map(chances).to_numpy(dtype=np.float64))
+    if "chains" not in without:
+        prior += CHAIN_LOG_ODDS * is_chain(
+            places["name"].where(is_one_thing & places["is_named"], "")
+        )
+    if "size" not in without:
+        size = np.log(_witnesses(evidence))
+        prior += SIZE_POWER * (size - np.median(size[city.shown]))
+    return prior
+
+
+def _standardised(city: City, evidence: Evidence, sign: Floats) -> Floats:
+    """A sign in units of how much it differs between places, so that signs can be added up."""
+    centred = sign - np.average(sign, weights=evidence.weight)
+    by_place = evidence.total(evidence.weight * centred) / (_witnesses(evidence) + PSEUDO_VISITORS)
+    spread = by_place[city.shown].std()
+    return np.zeros_like(sign) if np.isclose(spread, 0) else centred / spread
+
+
+def _readings(evidence: Evidence, reading: Floats, prior: Floats) -> Readings:
+    witnesses = _witnesses(evidence)
+    mean = evidence.total(evidence.weight * reading) / witnesses
+    degrees_of_freedom = len(reading) - np.count_nonzero(evidence.total(evidence.weight))
+    within = ((reading - mean[evidence.place]) ** 2).sum() / max(degrees_of_freedom, 1)
+    return Readings(mean, within / witnesses, prior)
+
+
+def _witnesses(evidence: Evidence) -> Floats:
+    return np.maximum(evidence.total(evidence.weight), LEAST_WITNESSES)
+
+
+def _without_discounts(evidence: Evidence, without: Collection[Idea]) -> Evidence:
+    whole = np.ones(len(evidence.user))
+    return replace(
+        evidence,
+        friend_weight=whole if "friends" in without else evidence.friend_weight,
+        week_weight=whole if "rushes" in without else evidence.week_weight,
+        passing_weight=whole if "passing" in without else evidence.passing_weight,
     )

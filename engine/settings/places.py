@@ -31,6 +31,14 @@ class PlaceSettings(Group):
         high=1000,
         unit="m",
     )
+    merge_m: float = setting(
+        200.0,
+        "Merge distance",
+        "Venues this close whose names show them to be one sight are one place. 0 merges none.",
+        low=0,
+        high=1000,
+        unit="m",
+    )
     outing_gap_hours: float = setting(
         6.0,
         "Longest gap in an outing",

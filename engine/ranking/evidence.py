@@ -1,0 +1,89 @@
+"""What the default ranking knows of each visitor of each place."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.ranking.discounts import friends_there, in_passing, usual_week_weight
+
+SIGHTSEEING_HOURS = (10, 18)
+SATURDAY = 5
+MID_OUTING_SECONDS = 3 * 3600
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """One entry for each user and each place that they visited.
+
+    Attributes:
+        friend_weight, week_weight, passing_weight: from 0 to 1; see discounts.py.
+        signs: from 0 to 1, how much the visits look like sightseeing. Only the signs that the
+            data can give are present.
+    """
+
+    user: Ints
+    place: Ints
+    place_count: int
+    friend_weight: Floats
+    week_weight: Floats
+    passing_weight: Floats
+    signs: dict[str, Floats]
+
+    @property
+    def weight(self) -> Floats:
+        """How much of an independent witness each visitor is."""
+        return self.friend_weight * self.week_weight
+
+    def total(self, values: Floats) -> Floats:
+        """The sum for each place."""
+        return np.bincount(self.place, values, self.place_count)
+
+
+def gather_evidence(city: City, group_rounds: int, seed: int) -> Evidence:
+    visits, place_count = city.visits, len(city.places)
+    keys = visits["user"].to_numpy(np.int64) * place_count + visits["place"].to_numpy()
+    pairs, pair_of = np.unique(keys, return_inverse=True)
+    user, place = np.divmod(pairs, place_count)
+    rows = np.bincount(pair_of)
+
+    def mean(per_visit: ArrayLike) -> Floats:
+        return np.bincount(pair_of, np.asarray(per_visit, dtype=np.float64)) / rows
+
+    signs = {"one_off": 1 / np.bincount(pair_of, _occasions(city, pair_of))}
+    signs |= {name: mean(sign) for name, sign in _signs_of_visits(city).items()}
+    return Evidence(
+        user=user,
+        place=place,
+        place_count=place_count,
+        friend_weight=1 / (1 + friends_there(city, group_rounds, seed)[user, place]),
+        week_weight=mean(usual_week_weight(city)),
+        passing_weight=1 - mean(in_passing(city)),
+        signs=signs,
+    )
+
+
+def _occasions(city: City, pair_of: Ints) -> Floats:
+    """How many separate occasions each row adds. Fifty photos on one day are one occasion."""
+    count = city.visits["count"].to_numpy(dtype=np.float64)
+    if not city.has_dates:
+        return count
+    repeats = pd.DataFrame({"pair": pair_of, "day": city.visits["day"]}).duplicated()
+    return np.where(repeats, 0, count)
+
+
+def _signs_of_visits(city: City) -> dict[str, ArrayLike]:
+    visits = city.visits
+    is_resident = city.users["is_resident"].to_numpy(dtype=bool)
+    signs: dict[str, ArrayLike] = {"from_away": ~is_resident[visits["user"]]}
+    if city.has_dates:
+        signs["weekend"] = visits["weekday"] >= SATURDAY
+    if city.has_hours:
+        signs["daytime"] = visits["hour"].between(*SIGHTSEEING_HOURS)
+    if city.has_outings:
+        follows = (visits["user"].diff() == 0) & (visits["seconds"].diff() <= MID_OUTING_SECONDS)
+        signs["mid_outing"] = follows & follows.shift(-1, fill_value=False)
+    return signs
