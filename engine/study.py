@@ -13,8 +13,10 @@ from engine.memo import Memo
 from engine.next_stop import NextStopModel, fit_next_stop
 from engine.progress import Progress, no_progress
 from engine.ranking import Ranking, rank_places
+from engine.routing import Knowledge, Plan, RouteRequest, gather_knowledge, plan_routes
 from engine.routing.travel import Travel, prepare_travel
 from engine.settings import Settings
+from engine.streets import StreetMap, name_venues
 
 Result = TypeVar("Result")
 
@@ -27,6 +29,7 @@ class Study:
     settings: Settings = field(default_factory=Settings)
     progress: Progress = no_progress
     memo: Memo = field(default_factory=Memo, repr=False)
+    streets: StreetMap | None = None
 
     def changed(self, changes: Mapping[str, object]) -> "Study":
         """The same data with some settings changed, such as {"places.clusters": 90}."""
@@ -43,7 +46,8 @@ class Study:
 
     @property
     def tables(self) -> CityTables:
-        return self.cached(read_city, self.dataset, self.settings.area)
+        tables = self.cached(read_city, self.dataset, self.settings.area)
+        return self.cached(name_venues, tables, self.streets) if self.streets else tables
 
     @property
     def city(self) -> City:
@@ -62,7 +66,15 @@ class Study:
 
     @property
     def travel(self) -> Travel:
-        return self.cached(prepare_travel, self.city, self.settings.travel)
+        return self.cached(prepare_travel, self.city, self.streets, self.settings.travel)
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.cached(gather_knowledge, self.city, self.ranking, self.next_stop, self.travel)
+
+    def routes(self, request: RouteRequest) -> Plan:
+        settings = self.settings
+        return self.cached(plan_routes, self.knowledge, request, settings.routes, settings.seed)
 
 
 def open_study(
