@@ -1,5 +1,36 @@
-"""The Tuning page."""
+"""The Tuning page: change settings, see how the fits went, and find better values."""
 
-from pages.shared.layout import header
+import streamlit as st
 
-header("Tuning")
+from pages.parts.tuning_draft import draft_inputs
+from pages.parts.tuning_fits import next_stop_fit, ranking_fit
+from pages.parts.tuning_history import current_run, history_section
+from pages.parts.tuning_places import places_fit
+from pages.parts.tuning_routes import example_route
+from pages.parts.tuning_sweep import sweep_section
+from pages.parts.tuning_toolbar import toolbar
+from pages.shared.layout import explained, header
+
+STAGES = {
+    "Places": (("places", "privacy"), places_fit),
+    "Ranking": (("ranking",), ranking_fit),
+    "Next stop": (("next_stop",), next_stop_fit),
+    "Routes": (("routes", "travel"), example_route),
+}
+
+header("Tuning", "Change the settings and press Run. Every other page follows.")
+toolbar(current_run())
+*stage_tabs, sweep_tab, history_tab = st.tabs(
+    [*STAGES, "Sweep", "History"], key="tuning.tab", on_change="rerun"
+)
+for tab, (groups, show_result) in zip(stage_tabs, STAGES.values(), strict=True):
+    if tab.open:
+        inputs, result = tab.columns([2, 3], gap="large")
+        with inputs:
+            draft_inputs(*groups)
+        with result, explained():
+            show_result()
+for tab, section in ((sweep_tab, sweep_section), (history_tab, history_section)):
+    if tab.open:
+        with tab, explained():
+            section()

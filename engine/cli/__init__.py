@@ -5,6 +5,7 @@ import sys
 import click
 
 from engine.cli.app import app
+from engine.cli.evaluate import evaluate
 from engine.cli.places import places
 from engine.errors import InputError
 
@@ -23,7 +24,7 @@ def saunter(context: click.Context) -> None:
         app.main([], standalone_mode=False)
 
 
-for command in (app, places):
+for command in (app, places, evaluate):
     saunter.add_command(command)
 
 

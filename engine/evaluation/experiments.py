@@ -9,7 +9,7 @@ import pandas as pd
 from engine.city import City
 from engine.errors import MissingInputError
 from engine.evaluation.cohorts import cohort_members
-from engine.evaluation.metrics import mean_intervals, rank_scores
+from engine.evaluation.metrics import interval_text, mean_intervals, rank_scores
 from engine.evaluation.parallel import for_each
 from engine.evaluation.ranks import held_out_ranks
 from engine.evaluation.sequences import STEPS_AHEAD, edit_distances
@@ -130,8 +130,8 @@ def require_enough_cases(people: int, city: City) -> None:
 def side_by_side(results: pd.DataFrame, experiment: Experiment, cohort: str) -> pd.DataFrame:
     """One row a method, with each headline figure and its interval as text."""
     rows = results[(results["cohort"] == cohort) & results["metric"].isin(experiment.headline)]
-    figures = [f"{r.mean:.3f} ({r.low:.3f} to {r.high:.3f})" for r in rows.itertuples()]
     across = "topics" if experiment.topic_counts else "metric"
-    table = rows.assign(figure=figures).pivot(index="method", columns=across, values="figure")
+    rows = rows.assign(figure=interval_text(rows))
+    table = rows.pivot(index="method", columns=across, values="figure")
     columns = list(experiment.topic_counts or experiment.headline)
     return table.reindex(index=list(experiment.methods), columns=columns)

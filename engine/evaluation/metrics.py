@@ -46,3 +46,9 @@ def mean_intervals(scores: pd.DataFrame, seed: int) -> pd.DataFrame:
     return pd.DataFrame(
         {"mean": values.mean(axis=0), "low": low, "high": high, "cases": cases}, scores.columns
     )
+
+
+def interval_text(figures: pd.DataFrame) -> list[str]:
+    """Each row's mean and interval, such as "0.310 (0.294 to 0.327)"."""
+    ends = figures[["mean", "low", "high"]].to_numpy()
+    return [f"{mean:.3f} ({low:.3f} to {high:.3f})" for mean, low, high in ends]

@@ -51,6 +51,7 @@ PRESETS = {
             "next_stop.chains": 1,
             "next_stop.burn_in": 20,
             "next_stop.sweeps": 40,
+            "routes.effort": 0.3,
         },
     ),
     "Balanced": Preset("The default models.", {}),
@@ -63,6 +64,7 @@ PRESETS = {
             "next_stop.chains": 4,
             "next_stop.burn_in": 200,
             "next_stop.sweeps": 400,
+            "routes.effort": 4.0,
         },
     ),
     "As published": Preset(
@@ -71,6 +73,8 @@ PRESETS = {
             "places.clusters": PAPER_CLUSTERS,
             "ranking.method": "sipf",
             "next_stop.method": "sstrec",
+            "routes.method": "t-route",
+            "routes.overrun": True,
         },
     ),
 }

@@ -1,6 +1,5 @@
 """Measures of the ranking: by a guide, or by people whom the ranking has not seen."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,14 +8,13 @@ import pandas as pd
 from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.errors import InputError
-from engine.evaluation.experiments import require_enough_cases
 from engine.evaluation.guide import Guide, Judge, guide_judge
 from engine.evaluation.metrics import DCG_DEPTH, rank_scores
-from engine.ranking import Ranking, rank_places
+from engine.ranking import Ranking
 from engine.study import Study
+from engine.tuning.held_out_users import Users, held_out_users, without_users
 from engine.tuning.measure import Measure, Trials
 
-FOLDS = 5  # one for validation, one for the test, and the rest only to learn from
 FEWEST_SIGHTS = 10
 
 
@@ -24,12 +22,6 @@ def _place_ranks(ranking: Ranking) -> Floats:
     ranks = np.full(len(ranking.score), np.inf)
     ranks[ranking.order] = np.arange(1, len(ranking.order) + 1)
     return ranks
-
-
-def without_users(city: City, users: Ints) -> City:
-    """Their friendships go too, or they would count as friends who stayed away."""
-    rest = city.only(~city.visits["user"].isin(users))
-    return replace(rest, friends=city.friends[~city.friends.isin(users).any(axis=1)])
 
 
 def _sightseeing_stops(city: City) -> pd.DataFrame:
@@ -41,28 +33,17 @@ def _sightseeing_stops(city: City) -> pd.DataFrame:
     return visits.loc[is_stop, ["user", "place"]].drop_duplicates()
 
 
-def held_out_users(users: Ints, city: City, seed: int) -> tuple[Ints, Ints]:
-    """Some of these users for validation, and as many others for the test."""
-    validation, test, *_ = np.array_split(np.random.default_rng(seed).permutation(users), FOLDS)
-    require_enough_cases(len(test), city)
-    return validation, test
-
-
 def _visitor_trials(study: Study) -> Trials:
     stops = _sightseeing_stops(study.city)
-    validation, test = held_out_users(stops["user"].unique(), study.city, study.settings.seed)
+    validation, test = held_out_users(np.unique(stops["user"]), study)
 
-    def trial(users: Ints, training: City, candidate: Study) -> Floats:
-        settings = candidate.settings
-        ranking = rank_places(training, settings.ranking, settings.seed, candidate.progress)
+    def trial(users: Users, hidden: Users, candidate: Study) -> Floats:
+        ranks = _place_ranks(without_users(candidate, hidden).ranking)
         theirs = stops[stops["user"].isin(users)]
-        gains = rank_scores(_place_ranks(ranking)[theirs["place"]])["DCG"]
+        gains = rank_scores(ranks[theirs["place"]])["DCG"]
         return gains.groupby(theirs["user"].to_numpy()).mean().to_numpy()
 
-    return Trials(
-        partial(trial, validation, without_users(study.city, np.concatenate([validation, test]))),
-        partial(trial, test, without_users(study.city, test)),
-    )
+    return Trials(partial(trial, validation, validation + test), partial(trial, test, test))
 
 
 HELD_OUT_VISITORS = Measure(

@@ -18,6 +18,7 @@ from engine.study import Study
 from engine.tuning.measure import Measure
 from engine.tuning.presets import group_of, retuned
 from engine.tuning.ranking_measures import HELD_OUT_VISITORS, guide_measure
+from engine.tuning.route_measure import OUTINGS
 from engine.tuning.step_measures import MRR, NEARNESS, SUCCESS
 
 MOST_VALUES = 12
@@ -61,7 +62,7 @@ class Sweep:
 
 def measures_for(key: str, guide: Guide | None = None) -> list[Measure]:
     """The measures that can compare values of this setting, the most telling first."""
-    measures = [MRR, SUCCESS, NEARNESS, HELD_OUT_VISITORS]
+    measures = [MRR, SUCCESS, NEARNESS, HELD_OUT_VISITORS, OUTINGS]
     if guide:
         measures.insert(0, guide_measure(guide))
     return [measure for measure in measures if group_of(key) in measure.groups]
@@ -69,11 +70,11 @@ def measures_for(key: str, guide: Guide | None = None) -> list[Measure]:
 
 def usual_range(setting: Declaration, value: float | None) -> tuple[float, float]:
     """A range of a numeric setting that is worth a first sweep."""
-    assert setting.low is not None and setting.high is not None
-    middle = (setting.low * setting.high) ** 0.5 if value is None else value
-    if middle <= 0:
-        return setting.low, setting.high
-    return max(middle / USUAL_REACH, setting.low), min(middle * USUAL_REACH, setting.high)
+    low, high = setting.low or 0, setting.high or 0
+    middle = (low * high) ** 0.5 if value is None else value
+    if middle == 0:
+        return low, high
+    return max(middle / USUAL_REACH, low), min(middle * USUAL_REACH, high)
 
 
 def spaced_values(setting: Declaration, ends: tuple[float, float], count: int) -> list[float]:

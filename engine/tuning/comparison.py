@@ -1,0 +1,79 @@
+"""How the results of two runs differ."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+
+import pandas as pd
+
+from engine.arrays import Floats
+from engine.errors import MissingInputError
+from engine.evaluation.metrics import mean_intervals
+from engine.evaluation.parallel import for_each
+from engine.intake import Dataset
+from engine.progress import Progress, no_progress
+from engine.ranking import ranked_places
+from engine.routing import RouteRequest
+from engine.routing.spots import spot_of
+from engine.routing.suggestion import suggested_request
+from engine.settings import Settings
+from engine.study import Study
+from engine.tuning.measure import Trial
+from engine.tuning.ranking_measures import HELD_OUT_VISITORS
+from engine.tuning.step_measures import MRR, NEARNESS, SUCCESS
+
+TOP_PLACES = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Held-out scores of two runs.
+
+    Attributes:
+        scores: by measure, the rows `first`, `second` and `gain`, as from `mean_intervals`.
+        notes: why any measure is missing.
+    """
+
+    scores: dict[str, pd.DataFrame]
+    notes: list[str]
+
+
+def compare_scores(
+    dataset: Dataset, first: Settings, second: Settings, progress: Progress = no_progress
+) -> Comparison:
+    """On validation cases, since people compare runs in order to choose one."""
+    study = Study(dataset, first, progress)
+
+    def scores_of(trial: Trial, settings: Settings, progress: Progress) -> Floats:
+        return trial(replace(study, settings=settings, progress=progress))
+
+    measures, notes = [HELD_OUT_VISITORS, SUCCESS, MRR], []
+    if not study.city.visits.equals(replace(study, settings=second).city.visits):
+        measures = [NEARNESS]
+        notes.append("These runs have different places, so only a measure in metres is fair.")
+    scores = {}
+    for measure in measures:
+        try:
+            score = partial(scores_of, measure.trials(study).validation)
+            before, after = for_each([first, second], score, progress, measure.name)
+        except MissingInputError as error:
+            notes.append(f"{measure.name} is left out. {error}")
+        else:
+            cases = pd.DataFrame({"first": before, "second": after, "gain": after - before})
+            scores[measure.name] = mean_intervals(cases, first.seed)
+    return Comparison(scores, notes)
+
+
+def top_places(study: Study, other: Study) -> pd.DataFrame:
+    """The name and rank of the best places, and the rank of the same id in the other study."""
+    ours, theirs = (ranked_places(each.city, each.ranking) for each in (study, other))
+    best = ours.head(TOP_PLACES)
+    other_rank = best["place_id"].map(theirs.groupby("place_id")["rank"].min())
+    return best[["rank", "name"]].assign(other_rank=other_rank.astype("Int64"))
+
+
+def shared_request(study: Study, today: date) -> tuple[str, RouteRequest]:
+    """The name of a good start, and a request from its position, which any run can answer."""
+    request = suggested_request(study.knowledge, today)
+    start = spot_of(study.city, request.start)
+    return start.name, request.changed(start=f"{start.lat:f},{start.lon:f}", routes=1)

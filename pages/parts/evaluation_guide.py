@@ -1,0 +1,69 @@
+"""A guide to the city's sights, and every ranking method measured against it."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import streamlit as st
+
+from engine.evaluation.guide import Guide, guide_scores, read_guide
+from engine.export.tables import to_csv_file
+from pages.parts.evaluation_charts import method_bars, synthetic_caveat
+from pages.shared.layout import attempt
+from pages.shared.session import current_study
+from pages.shared.workspace import workspace
+
+FIRST_METRIC = "NDCG@20"
+_GUIDE, _FILE = "evaluation.guide", "evaluation.guide_file"
+
+
+def guide_input() -> Guide | None:
+    """Asks for a guide, which is then kept for both pages that use one."""
+    kept = workspace().kept
+    guide: Guide | None = kept.get(_GUIDE)
+    if guide is None:
+        st.file_uploader(
+            "Guide",
+            "csv",
+            key=_FILE,
+            help="A CSV file of sights, with the columns name, lat, lon and radius_m.",
+            on_change=attempt,
+            args=(_load,),
+        )
+    else:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Your guide has {len(guide.entries):,} sights.")
+            st.button("Remove the guide", on_click=kept.pop, args=(_GUIDE, None), type="tertiary")
+    return guide
+
+
+def _load() -> None:
+    if file := st.session_state[_FILE]:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, "guide.csv")
+            path.write_bytes(file.getvalue())
+            workspace().kept[_GUIDE] = read_guide(path)
+
+
+def ranking_section() -> None:
+    st.markdown(
+        "A place is a hit if it lies at a sight of your guide that no better-ranked place has "
+        "claimed. No ranking sees the guide. A random order shows what chance alone would score."
+    )
+    guide = guide_input()
+    if guide is None:
+        st.info("Upload a list of the city's sights: a CSV file with name, lat, lon and radius_m.")
+        return
+    study = current_study()
+    scores = guide_scores(study, guide)
+    synthetic_caveat()
+    metric = st.pills("Metric", list(scores.columns), default=FIRST_METRIC, required=True)
+    method_bars(scores[metric].reset_index(name="mean"), metric, study.settings.ranking.method)
+    st.dataframe(scores.round(3))
+    st.caption(
+        "NDCG and P@50 judge the top of the order. Precision, recall and F1 judge the places that "
+        "a method calls interesting. Matching by position flatters, so read the names too."
+    )
+    table = scores.reset_index().assign(synthetic=study.dataset.synthetic)
+    st.download_button(
+        "Download as CSV", to_csv_file(table), "ranking-scores.csv", on_click="ignore"
+    )

@@ -1,0 +1,80 @@
+"""One next-stop experiment: its charts, its table and its download."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.evaluation.cohorts import COHORTS
+from engine.evaluation.experiments import EDIT_DISTANCE, EXPERIMENTS, run_experiment, side_by_side
+from engine.evaluation.metrics import DCG_DEPTH
+from engine.export.tables import to_csv_file
+from pages.parts.evaluation_charts import intervals, method_bars, synthetic_caveat
+from pages.shared.session import current_settings, current_study
+
+MEANINGS = {
+    "S": "S@N: how often the hidden place is among the first N suggestions.",
+    "MRR": "MRR: 1 if the hidden place comes first, a half if second, and so on.",
+    "DCG": f"DCG: credit for the hidden place in the top {DCG_DEPTH}, more the higher it comes.",
+    "P": "P@N: the share of the first N suggestions that are right. Only one can be.",
+    "R": "R@N: the share of hidden places in the first N. With one hidden place, it equals S@N.",
+    EDIT_DISTANCE: "Edit distance: how many of the three stops must change. Lower is better.",
+}
+
+
+def experiment_section(name: str) -> None:
+    experiment = EXPERIMENTS[name]
+    st.markdown(experiment.description)
+    if experiment.topic_counts:
+        fits = len(experiment.topic_counts) * len(experiment.methods)
+        if not st.toggle(f"Run this test, which fits {fits} models"):
+            return
+    study = current_study()
+    settings = study.settings
+    results = study.cached(
+        run_experiment, experiment, study.city, settings.next_stop, settings.seed
+    )
+    synthetic_caveat()
+
+    with st.container(horizontal=True, gap="large"):
+        cohort = _cohort_choice(results)
+        metric = experiment.headline[0]
+        if len(experiment.headline) > 1:
+            metric = st.pills("Metric", experiment.headline, default=metric, required=True)
+    st.caption(f"{COHORTS[cohort]} {MEANINGS[metric.partition('@')[0]]}")
+    rows = results[results["cohort"] == cohort]
+    if experiment.topic_counts:
+        curves = rows[rows["metric"] == metric].rename(columns={"topics": "x", "method": "series"})
+        intervals(curves, "Topics asked for", metric)
+    else:
+        _method_charts(rows, metric)
+    st.dataframe(side_by_side(results, experiment, cohort))
+    st.caption("One case for each person. The 95% intervals come from resampling the people.")
+    table = results.assign(synthetic=study.dataset.synthetic)
+    st.download_button("Download as CSV", to_csv_file(table), f"{name}.csv", on_click="ignore")
+
+
+def _cohort_choice(results: pd.DataFrame) -> str:
+    cases = results.groupby("cohort", sort=False)["cases"].first().to_dict()
+    missing = [cohort for cohort in COHORTS if cohort not in cases]
+    return str(
+        st.pills(
+            f"Who (too few cases for: {', '.join(missing)})" if missing else "Who",
+            list(cases),
+            default=next(iter(cases)),
+            required=True,
+            format_func=lambda cohort: f"{cohort.title()} ({cases[cohort]:,})",
+        )
+    )
+
+
+def _method_charts(rows: pd.DataFrame, metric: str) -> None:
+    """The methods side by side and, for a metric at N, the same for other lengths of the list."""
+    family = metric.partition("@")[0] if "@" in metric else "S"
+    by_depth = rows[rows["metric"].str.startswith(f"{family}@")]
+    columns = st.columns(1 if by_depth.empty else 2, gap="large")
+    with columns[0]:
+        method_bars(rows[rows["metric"] == metric], metric, current_settings().next_stop.method)
+    if not by_depth.empty:
+        with columns[1]:
+            depth = by_depth["metric"].str.partition("@")[2]
+            curves = by_depth.assign(x=depth, series=by_depth["method"])
+            intervals(curves, "Suggestions (N)", f"{family}@N")

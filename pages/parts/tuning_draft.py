@@ -1,0 +1,64 @@
+"""Changes that wait for the Run button. They are kept with the data, so they outlast the page."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from engine.settings import Settings, declaration
+from engine.tuning.presets import keys_in, retuned
+from pages.shared.session import current_settings, use_settings
+from pages.shared.widgets import setting_input
+from pages.shared.workspace import workspace
+
+_DRAFT = "tuning.draft"
+
+
+def waiting_changes() -> dict[str, object]:
+    settings = current_settings()
+    draft = workspace().kept.get(_DRAFT, {})
+    return {key: value for key, value in draft.items() if value != settings.value(key)}
+
+
+def propose(changes: Mapping[str, object]) -> None:
+    workspace().kept[_DRAFT] = {**waiting_changes(), **changes}
+
+
+def discard_draft() -> None:
+    workspace().kept.pop(_DRAFT, None)
+
+
+def run_draft() -> None:
+    replace_settings(retuned(current_settings(), waiting_changes()))
+
+
+def replace_settings(settings: Settings) -> None:
+    use_settings(settings)
+    discard_draft()
+
+
+def adopt(key: str, value: object) -> None:
+    """Use one value at once. Other changes go on waiting."""
+    use_settings(retuned(current_settings(), {key: value}))
+    propose({key: value})
+
+
+def draft_input(key: str) -> None:
+    widget_key = f"draft.{key}"
+    st.session_state[widget_key] = waiting_changes().get(key, current_settings().value(key))
+    setting_input(
+        declaration(key),
+        key=widget_key,
+        on_change=lambda: propose({key: st.session_state[widget_key]}),
+    )
+
+
+def draft_inputs(*groups: str) -> None:
+    """Every setting of these groups, two to a line."""
+    for group in groups:
+        st.subheader(getattr(current_settings(), group).__doc__, anchor=False)
+        keys = keys_in(group)
+        for first in range(0, len(keys), 2):
+            columns = st.columns(2, vertical_alignment="bottom")
+            for column, key in zip(columns, keys[first : first + 2], strict=False):
+                with column:
+                    draft_input(key)

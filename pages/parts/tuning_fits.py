@@ -1,0 +1,73 @@
+"""How the ranking's EM and the next-stop sampler went."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.next_stop import Convergence, NextStopModel
+from engine.tuning.spreads import experience_spread
+from pages.parts.evaluation_charts import histogram, lines
+from pages.shared.session import current_study
+from pages.shared.text import literal
+
+PLACES_A_TOPIC = 5
+
+
+def ranking_fit() -> None:
+    study = current_study()
+    ranking = study.ranking
+    iterations = len(ranking.trace)
+    st.subheader("Convergence", anchor=False)
+    if iterations == 0:
+        st.info(f"{ranking.method} only counts, so there is nothing to converge.")
+    else:
+        if ranking.converged:
+            st.success(f"{ranking.method} converged at iteration {iterations:,}.")
+        else:
+            st.warning(
+                f"{ranking.method} had not converged by iteration {iterations:,}. Allow more "
+                "iterations, or raise the tolerance."
+            )
+        trace = pd.DataFrame({"x": range(1, iterations + 1), "y": ranking.trace})
+        lines(trace, "Iteration", ranking.trace_label, points=True)
+    st.subheader("Travel experience", anchor=False)
+    histogram(experience_spread(study.city, ranking), "Travel experience", "People")
+    st.caption(
+        "A person's experience is the chance that a place they visit is interesting. Bands with "
+        f"fewer than {study.city.privacy.min_visitors} people are left out."
+    )
+
+
+def next_stop_fit() -> None:
+    study = current_study()
+    model = study.next_stop
+    st.subheader("Convergence", anchor=False)
+    if model.convergence:
+        _traces(model.convergence)
+    else:
+        st.info(f"{study.settings.next_stop.method} does not sample, so it has no chains.")
+    _topics(model, study.settings.next_stop.topics)
+
+
+def _traces(convergence: Convergence) -> None:
+    if convergence.converged:
+        st.success(f"The sampler has settled: R-hat is {convergence.r_hat:.2f}.")
+    else:
+        st.warning(literal(convergence.advice))
+    traces = pd.concat(
+        pd.DataFrame({"x": range(1, len(trace) + 1), "y": trace, "series": f"Chain {chain}"})
+        for chain, trace in enumerate(convergence.traces, start=1)
+    )
+    lines(traces, "Sweep", "Log-probability of a step", mark_x=convergence.burn_in)
+    st.caption("After the burn-in (the dashed line), the chains should wander around one level.")
+
+
+def _topics(model: NextStopModel, asked_for: int) -> None:
+    topics, names = model.topics, model.city.places["name"]
+    st.subheader("Topics", anchor=False)
+    if len(topics) < asked_for:
+        st.caption(f"The data supports only {len(topics)} of the {asked_for} topics asked for.")
+    table = {
+        "Topic": topics.labels,
+        "Top places": [", ".join(names.iloc[top[:PLACES_A_TOPIC]]) for top in topics.top_places],
+    }
+    st.dataframe(pd.DataFrame(table), hide_index=True)
