@@ -1,0 +1,18 @@
+"""City -> Insight: the planner's questions, each with a tested finding and its exhibits."""
+
+from engine.insights.boundaries import Boundaries, read_boundaries
+from engine.insights.result import BIAS_NOTE, Chart, Insight, Map, Table
+from engine.insights.views import VIEWS, Choices, answer
+
+__all__ = [
+    "BIAS_NOTE",
+    "VIEWS",
+    "Boundaries",
+    "Chart",
+    "Choices",
+    "Insight",
+    "Map",
+    "Table",
+    "answer",
+    "read_boundaries",
+]

@@ -1,0 +1,72 @@
+"""The city cut into areas: H3 cells, or the districts of a boundary file."""
+
+from dataclasses import dataclass
+
+import h3
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints
+from engine.city import City
+from engine.geo import wrap_longitude
+from engine.insights.counting import away_from_home
+
+OUTSIDE = -1
+CELL_WIDTHS_M = {10: 130, 9: 350, 8: 900, 7: 2400}  # by H3 resolution, from side to side
+BLOCK_CELLS, DISTRICT_CELLS = 9, 8
+DEGREE_DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Areas:
+    """Attributes:
+    of_place: the area that each place lies in, or OUTSIDE.
+    keys: for each area, its H3 index or its district's name.
+    outlines: lat, lon and GeoJSON geometry of each district. Cells have none.
+    """
+
+    of_place: Ints
+    keys: tuple[str, ...]
+    outlines: pd.DataFrame | None = None
+
+    def visits(self, city: City) -> pd.DataFrame:
+        """The visits in any area, with their `area`. Homes are left out."""
+        visits = away_from_home(city)
+        visits = visits.assign(area=self.of_place[visits["place"]])
+        return visits[visits["area"] != OUTSIDE]
+
+    def described(self, city: City, areas: "pd.Series[int]") -> pd.DataFrame:
+        """The name, lat, lon and geometry of some areas, with the same index.
+
+        A cell is named after its busiest place that may be shown.
+        """
+        keys = [self.keys[area] for area in areas]
+        if self.outlines is not None:
+            return self.outlines.iloc[areas].set_axis(areas.index).assign(name=keys)
+        places = city.places.iloc[city.shown].assign(area=self.of_place[city.shown])
+        leading = places.sort_values(["is_named", "visitors"], ascending=False, kind="stable")
+        leading = leading.drop_duplicates("area").set_index("area")
+        names = ("Around " + leading["name"]).where(leading["is_named"], leading["name"]).to_dict()
+        cells = (
+            (names.get(area, f"Cell {key}"), *_rounded(h3.cell_to_latlng(key)), _hexagon(key))
+            for area, key in zip(areas, keys, strict=True)
+        )
+        return pd.DataFrame(cells, areas.index, ["name", "lat", "lon", "geometry"])
+
+
+def cell_areas(city: City, resolution: int) -> Areas:
+    positions = city.places[["lat", "lon"]].to_numpy().tolist()
+    cells = [h3.latlng_to_cell(lat, lon, resolution) for lat, lon in positions]
+    keys, of_place = np.unique(cells, return_inverse=True)
+    return Areas(of_place, tuple(keys.tolist()))
+
+
+def _hexagon(cell: str) -> dict[str, object]:
+    lat, lon = np.transpose(h3.cell_to_boundary(cell))
+    lon = lon[0] + wrap_longitude(lon - lon[0])  # keeps a cell on the 180th meridian in one piece
+    corners = np.column_stack([lon, lat]).round(DEGREE_DECIMALS).tolist()
+    return {"type": "Polygon", "coordinates": [[*corners, corners[0]]]}
+
+
+def _rounded(position: tuple[float, float]) -> list[float]:
+    return [round(degrees, DEGREE_DECIMALS) for degrees in position]

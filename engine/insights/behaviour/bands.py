@@ -1,0 +1,18 @@
+"""Whole numbers in labelled bands."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+
+def banded(counts: ArrayLike, starts: Sequence[int]) -> pd.Categorical:
+    """Starts of (0, 1, 3) give the bands "0", "1-2" and "3 or more"."""
+    labels = [
+        str(start) if end == start + 1 else f"{start}\u2013{end - 1}"
+        for start, end in pairwise(starts)
+    ]
+    band = np.digitize(np.asarray(counts), starts) - 1
+    return pd.Categorical.from_codes(band, pd.Index([*labels, f"{starts[-1]} or more"]), True)

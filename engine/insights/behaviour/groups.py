@@ -1,0 +1,73 @@
+"""Do groups of friends have haunts of their own?"""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.arrays import Ints
+from engine.city import City
+from engine.insights.behaviour.company import require_friends, stand_ins, visited_shown
+from engine.insights.counting import TABLE_ROWS, people_by, too_few, with_places
+from engine.insights.evidence import SHUFFLES, beats, shuffled_values
+from engine.insights.result import NO_PATTERN, Insight, Table
+
+QUESTION = "Do groups of friends have haunts of their own?"
+METHOD = (
+    "The groups are those that the ranking finds among the friendships. The places that members "
+    f"share are compared with {SHUFFLES} shuffles in which each is swapped for someone equally "
+    "active. A group's haunt is where its members most exceed their share of the place's people."
+)
+
+
+def groups(city: City, group_of_user: Ints, seed: int) -> Insight:
+    require_friends(city)
+    been = visited_shown(city)
+    user, column = been.nonzero()
+    visits = pd.DataFrame({"user": user, "place": city.shown[column], "group": group_of_user[user]})
+    sizes = people_by(visits, ["group"], city).query("people > 1").set_index("group")["people"]
+    if sizes.empty:
+        raise too_few(city, "check-ins by one group of friends,")
+    active = np.unique(user)
+    members = active[np.isin(group_of_user[active], sizes.index)]
+
+    shared = _places_shared(been, members, group_of_user[members])
+    by_chance = shuffled_values(
+        lambda random: _places_shared(
+            been, stand_ins(been, active, random)[members], group_of_user[members]
+        ),
+        seed,
+    )
+    finding = (
+        f"Two members of one group of friends share {shared:.1f} places on average, against "
+        f"{by_chance.mean():.1f} for two equally active strangers."
+        if beats(shared, by_chance)
+        else f"{NO_PATTERN}: members of a group share no more places than strangers do."
+    )
+    rows = sizes.head(TABLE_ROWS).to_frame().join(_haunts(visits, sizes / len(active), city))
+    rows.insert(0, "group", [f"Group {number + 1}" for number in range(len(rows))])
+    sample = f"{len(members):,} people in {len(sizes):,} {'groups' if len(sizes) > 1 else 'group'}"
+    table = Table("The largest groups", rows.reset_index(drop=True))
+    return Insight(QUESTION, finding, sample, METHOD, (table,))
+
+
+def _places_shared(been: sparse.csr_array, members: Ints, group: Ints) -> float:
+    """How many places a member shares with another of their group, averaged over members."""
+    _, group, sizes = np.unique(group, return_inverse=True, return_counts=True)
+    belongs = sparse.csr_array(
+        (np.ones(len(members)), (group, members)), (len(sizes), been.shape[0])
+    )
+    there = belongs @ been
+    shared_by_pairs = there.multiply(there).sum(axis=1) - there.sum(axis=1)
+    return float((shared_by_pairs / (sizes - 1)).sum() / len(members))
+
+
+def _haunts(visits: pd.DataFrame, share: "pd.Series[float]", city: City) -> pd.DataFrame:
+    there = people_by(visits, ["group", "place"], city)
+    expected = there["group"].map(share) * there["place"].map(city.places["visitors"])
+    ranked = there.assign(excess=there["people"] - expected).sort_values(
+        "excess", ascending=False, kind="stable"
+    )
+    haunts = with_places(ranked.drop_duplicates("group"), city).set_index("group")
+    return pd.DataFrame(
+        {"haunt": haunts["name"], "members_there": haunts["people"].astype("Int64")}
+    )

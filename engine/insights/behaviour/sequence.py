@@ -1,0 +1,79 @@
+"""Do people take places in a common order?"""
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Flags, Floats, Ints
+from engine.city import City
+from engine.insights import charts
+from engine.insights.counting import is_home, people_in
+from engine.insights.evidence import SHUFFLES, beats, shuffled_values
+from engine.insights.moves import stops_of
+from engine.insights.result import NO_PATTERN, Insight
+
+QUESTION = "Do people take places in a common order?"
+COMMONEST = 10
+METHOD = (
+    f"A move is common if someone else made it too, and it is among the {COMMONEST} commonest out "
+    f"of its place. The share of such moves is averaged over people, and compared with {SHUFFLES} "
+    "shuffles in which everyone keeps their own stops but takes them in a random order."
+)
+
+
+def sequence(city: City, seed: int) -> Insight:
+    stops = stops_of(city)
+    in_public = ~is_home(city, stops["place"])
+    follows = (stops["outing"].diff() == 0).to_numpy() & np.roll(in_public, 1)
+    stops, follows = stops[in_public], follows[in_public]
+    user, place = stops["user"].to_numpy(), stops["place"].to_numpy()
+    moved = follows & (place != np.roll(place, 1))
+    people = people_in(stops[moved], city, "outings with two or more stops")
+
+    def shuffled(random: np.random.Generator) -> float:
+        order = np.argsort(user + random.random(len(user)))  # stops are sorted by user
+        return _common_share(user, place[order], follows)
+
+    share, by_chance = _common_share(user, place, follows), shuffled_values(shuffled, seed)
+    finding = (
+        f"Order matters: {share:.0%} of a person's moves are common ones, against "
+        f"{by_chance.mean():.0%} when their stops are shuffled."
+        if beats(share, by_chance)
+        else f"{NO_PATTERN}: people's moves are no more alike than when their stops are shuffled."
+    )
+    rows = pd.DataFrame(
+        {
+            "order": ["As people went", "Shuffled, on average", "Shuffled, at most"],
+            "common_moves_percent": np.round(
+                100 * np.array([share, by_chance.mean(), by_chance.max()]), 1
+            ),
+        }
+    )
+    chart = charts.bars("Moves that are common ones", rows, "order", "common_moves_percent")
+    sample = f"{people:,} people who went from one place to another"
+    return Insight(QUESTION, finding, sample, METHOD, (chart,))
+
+
+def _common_share(user: Ints, place: Ints, follows: Flags) -> float:
+    """The share of a person's different moves that are common, averaged over people."""
+    origin = np.roll(place, 1)
+    moved = follows & (place != origin)
+    if not moved.any():
+        return 0.0
+    places, users = place.max() + 1, user.max() + 1
+    made = np.sort((origin[moved] * places + place[moved]) * users + user[moved])
+    move, mover = np.divmod(made[np.diff(made, prepend=-1) != 0], users)
+    moves, people = np.unique(move, return_counts=True)
+    is_common = np.repeat(_is_common(moves // places, people), people)
+    each = np.bincount(mover)
+    shares: Floats = np.bincount(mover, is_common)[each > 0] / each[each > 0]
+    return float(shares.mean())
+
+
+def _is_common(origin: Ints, people: Ints) -> Flags:
+    """For each different move, sorted by origin."""
+    shared = np.flatnonzero(people > 1)
+    ranked = shared[np.lexsort((-people[shared], origin[shared]))]
+    rank = np.arange(len(ranked)) - np.searchsorted(origin[ranked], origin[ranked])
+    is_common = np.zeros(len(people), dtype=bool)
+    is_common[ranked[rank < COMMONEST]] = True
+    return is_common

@@ -1,0 +1,58 @@
+"""How many categories of place does one person go to?"""
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints
+from engine.city import City
+from engine.errors import MissingInputError
+from engine.insights import charts
+from engine.insights.behaviour.bands import banded
+from engine.insights.counting import away_from_home, people_by, too_few
+from engine.insights.evidence import SHUFFLES, beats, shuffled_values
+from engine.insights.result import NO_PATTERN, Insight
+
+QUESTION = "Do people keep to a few categories?"
+METHOD = (
+    "Each person's different categories are counted, and compared with "
+    f"{SHUFFLES} shuffles in which everyone keeps their number of places but the categories are "
+    "dealt out anew."
+)
+BAND_STARTS = (1, 2, 3, 5, 11, 21, 31)
+
+
+def variety(city: City, seed: int) -> Insight:
+    categories = city.places["category"]
+    if (categories == "").all():
+        raise MissingInputError(
+            "This needs the category of each place. Load check-ins or venues with a category column."
+        )
+    visits = away_from_home(city)[["user", "place"]].drop_duplicates()
+    visits = visits[(categories != "").to_numpy()[visits["place"]]]
+    user, user_numbers = pd.factorize(visits["user"])
+    category = pd.factorize(categories)[0][visits["place"]]
+
+    each = _categories_each(user, category)
+    people = pd.DataFrame({"user": user_numbers, "categories": banded(each, BAND_STARTS)})
+    rows = people_by(people, ["categories"], city).sort_values("categories")
+    if rows.empty:
+        raise too_few(city, "check-ins at places with a category")
+    by_chance = shuffled_values(
+        lambda random: _categories_each(user, random.permutation(category)).mean(), seed
+    )
+    finding = (
+        f"People have tastes: on average one person goes to {each.mean():.1f} categories, against "
+        f"{by_chance.mean():.1f} if they picked as many places at random."
+        if beats(-each.mean(), -by_chance)
+        else f"{NO_PATTERN}: people go to as many categories as picking at random would give."
+    )
+    chart = charts.columns(
+        "People by their number of categories", rows.astype({"categories": str}), *rows.columns
+    )
+    # The sample counts only the bands that are shown, or a hidden one could be worked out.
+    return Insight(QUESTION, finding, f"{rows['people'].sum():,} people", METHOD, (chart,))
+
+
+def _categories_each(user: Ints, category: Ints) -> Ints:
+    categories = category.max(initial=0) + 1
+    return np.bincount(pd.unique(user * categories + category) // categories)

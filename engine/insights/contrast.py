@@ -1,0 +1,60 @@
+"""Places compared between two sides, such as two periods or two kinds of people."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from engine.arrays import Floats
+from engine.city import City
+from engine.insights.counting import people_by, votes
+from engine.insights.evidence import SMALLEST_RATIO, odds_ratios
+
+
+def contrast(
+    visits: pd.DataFrame, city: City, expected_share: Callable[[Floats], ArrayLike]
+) -> pd.DataFrame:
+    """For each shown place, how far it leans to the visits marked `is_second`.
+
+    `expected_share` takes the size of each place in votes, and gives the second side's share if
+    there were no lean. The result has place, `first` and `second` (people), `first_votes` and
+    `second_votes`, `ratio`, `low`, `high`, and `lean` (1, -1, or 0 if it is not clear).
+
+    A side with too few people is blank. It enters the test as the fewest that may be shown, so
+    the ratio understates the lean and does not give the hidden count away.
+    """
+    visits = visits.assign(vote=votes(visits, ["user", "place"]))
+    visits = visits[np.isin(visits["place"], city.shown)]
+    table = pd.concat(
+        [
+            _side(visits[~visits["is_second"]], city, "first"),
+            _side(visits[visits["is_second"]], city, "second"),
+        ],
+        axis=1,
+    ).sort_index()
+    first, second = (
+        table[["first_votes", "second_votes"]].fillna(city.privacy.min_visitors).T.values
+    )
+    tested = odds_ratios(second, first, expected_share(first + second), tests=len(city.shown))
+    table = table.reset_index().join(tested)
+
+    to_second = table.pop("is_high") & table["second"].notna()
+    to_first = (table["high"] < 1 / SMALLEST_RATIO) & table["first"].notna()
+    return table.assign(
+        lean=to_second.astype(int) - to_first,
+        low=table["low"].where(table["second"].notna()),
+        high=table["high"].where(table["first"].notna()),
+    )
+
+
+def leaning(table: pd.DataFrame, lean: int) -> pd.DataFrame:
+    """The places that clearly lean one way, the surest first."""
+    surest = "low" if lean > 0 else "high"
+    return table[table["lean"] == lean].sort_values(surest, ascending=lean < 0, kind="stable")
+
+
+def _side(visits: pd.DataFrame, city: City, side: str) -> pd.DataFrame:
+    people = people_by(visits, ["place"], city).set_index("place")["people"]
+    vote = visits.groupby("place")["vote"].sum().reindex(people.index)
+    return pd.DataFrame({side: people.astype("Int64"), f"{side}_votes": vote})

@@ -1,0 +1,31 @@
+"""Visits by the day."""
+
+from datetime import date, timedelta
+
+import pandas as pd
+
+from engine.city import City
+from engine.city.filters import EPOCH
+from engine.errors import MissingInputError
+from engine.insights.counting import away_from_home, people_in
+
+
+def person_days(city: City) -> pd.DataFrame:
+    """user, place and day, once each. Homes are left out."""
+    if not city.has_dates:
+        raise MissingInputError("This needs dates. Load check-ins that have a date or time column.")
+    visits = away_from_home(city)[["user", "place", "day"]].dropna().astype(int).drop_duplicates()
+    people_in(visits, city)
+    return visits
+
+
+def date_of(day: int) -> date:
+    return EPOCH + timedelta(days=int(day))
+
+
+def day_of(when: date) -> int:
+    return (when - EPOCH).days
+
+
+def in_words(when: date) -> str:
+    return f"{when.day} {when:%B %Y}"

@@ -1,0 +1,84 @@
+"""Which district draws people, and with what?"""
+
+import pandas as pd
+
+from engine.city import KINDS, City
+from engine.city.kinds import UNKNOWN
+from engine.insights.areas import OUTSIDE, Areas
+from engine.insights.counting import people_by, people_in
+from engine.insights.evidence import stands_out
+from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.week import hour_span
+from engine.ranking import Ranking
+from engine.ranking.model import INTERESTING
+
+QUESTION = "Which district draws people, and with what?"
+METHOD = (
+    "A person counts once in each district. Interesting places are those that the ranking holds "
+    "more likely than not to be worth a visit. The mix gives the kinds of place that most people "
+    "went to, read from categories or else from names."
+)
+CELLS_NOTE = " No boundaries were given, so hexagonal cells stand in for districts."
+KINDS_IN_MIX = 3
+
+
+def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
+    visits = areas.visits(city)
+    people = people_in(visits, city, "check-ins inside the districts")
+    counts = people_by(visits, ["area"], city)
+    area = counts["area"]
+    interesting = _interesting_places(city, areas, ranking)
+    rows = areas.described(city, area).assign(
+        people=counts["people"],
+        interesting_places=area.map(interesting.size()).fillna(0).astype(int),
+        best_place=area.map(interesting["name"].first()),
+        mix=area.map(_mix(visits, city)),
+        peak_hour=area.map(_peak_hours(visits, city)),
+    )
+    is_clear = len(rows) and stands_out(visits, visits["area"] == area[0], visits["area"].nunique())
+    return Insight(
+        QUESTION,
+        _finding(rows, people) if is_clear else f"{NO_PATTERN}: no district clearly stands out.",
+        f"{people:,} people",
+        METHOD + CELLS_NOTE if areas.outlines is None else METHOD,
+        filled(
+            Map("People in each district", rows, "areas"),
+            Table("Districts", rows.dropna(axis="columns", how="all")),
+        ),
+    )
+
+
+def _interesting_places(
+    city: City, areas: Areas, ranking: Ranking
+) -> "pd.api.typing.DataFrameGroupBy[int, bool]":
+    """By area, the best first."""
+    places = city.places.assign(area=areas.of_place, probability=ranking.probability)
+    places = places.iloc[ranking.order]
+    wanted = places["shown"] & (places["probability"] >= INTERESTING) & (places["area"] != OUTSIDE)
+    return places[wanted].groupby("area")
+
+
+def _mix(visits: pd.DataFrame, city: City) -> "pd.Series[str]":
+    kinds = pd.Categorical(city.places["kind"])[visits["place"].to_numpy()]
+    known = visits[["user", "area"]].assign(kind=kinds)[kinds != UNKNOWN]
+    leading = people_by(known, ["area", "kind"], city).groupby("area").head(KINDS_IN_MIX)
+    words = [f"{KINDS[kind].label} ({people:,})" for _, kind, people in leading.to_numpy()]
+    return pd.Series(words, leading["area"], dtype=str).groupby("area").agg(", ".join)
+
+
+def _peak_hours(visits: pd.DataFrame, city: City) -> "pd.Series[str]":
+    timed = visits[["user", "area", "hour"]].dropna().astype(int)
+    peaks = people_by(timed, ["area", "hour"], city).drop_duplicates("area")
+    return peaks.set_index("area")["hour"].map(hour_span)
+
+
+def _finding(rows: pd.DataFrame, people: int) -> str:
+    busiest, richest = rows.iloc[0], rows.iloc[rows["interesting_places"].argmax()]
+    lead = (
+        f"“{busiest['name']}” draws the most people "
+        f"({busiest['people']:,}, or {busiest['people'] / people:.0%} of all)"
+    )
+    if richest["interesting_places"] == 0:
+        return f"{lead}."
+    other = "" if richest.name == busiest.name else f"“{richest['name']}” "
+    return f"{lead}, and {other}has the most interesting places ({richest['interesting_places']})."

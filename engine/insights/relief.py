@@ -1,0 +1,84 @@
+"""Where could the crowds go?"""
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints
+from engine.city import KINDS, City
+from engine.errors import MissingInputError
+from engine.insights.counting import PLACE_COLUMNS, TABLE_ROWS
+from engine.insights.evidence import odds_ratios
+from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.walking import within_a_walk
+from engine.ranking import Ranking
+from engine.ranking.model import INTERESTING
+from engine.routing.travel import Travel
+
+QUESTION = "Where could the crowds go?"
+SHORT_WALK_MINUTES = 10
+SAME_SPOT_MINUTES = 2
+QUIETER_SHARE = 0.5
+METHOD = (
+    f"These places are {SAME_SPOT_MINUTES} to {SHORT_WALK_MINUTES} minutes away on foot, are "
+    "likely to be worth a visit, and draw at most half as many people, by a gap too large for "
+    "chance. The best ranked come first. Check-ins say nothing of how many people a place can hold."
+)
+GROUP = "Quieter and worth a visit"
+
+
+def crowded_sights(city: City, ranking: Ranking) -> Ints:
+    """The interesting places, the most visited first."""
+    places = city.shown[ranking.probability[city.shown] >= INTERESTING]
+    return places[np.argsort(-city.places["visitors"].to_numpy()[places], kind="stable")]
+
+
+def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = None) -> Insight:
+    """Without a `sight`, takes the most crowded one."""
+    city.require_shown_places()
+    sights = crowded_sights(city, ranking)
+    if sight is None:
+        sight = int(sights[0] if len(sights) else city.shown[0])
+    if sight not in city.shown:
+        raise MissingInputError("Too few people went to that place. Widen the filters.")
+    crowded = city.places.iloc[sight]
+    position = (crowded["lat"], crowded["lon"])
+
+    walks = within_a_walk(city, travel, position, SHORT_WALK_MINUTES)
+    near = city.places.assign(walk=walks, score=ranking.score).iloc[sights]
+    near = near[near["walk"] >= SAME_SPOT_MINUTES].sort_values(
+        "score", ascending=False, kind="stable"
+    )
+    quieter = near[_is_quieter(near, crowded["visitors"])]
+    rows = quieter[PLACE_COLUMNS].assign(
+        kind=[KINDS[kind].label for kind in quieter["kind"]],
+        minutes_on_foot=np.ceil(quieter["walk"]).astype(int),
+        people=quieter["visitors"],
+    )
+    mapped = rows.head(TABLE_ROWS).assign(group=GROUP)
+    return Insight(
+        QUESTION,
+        _finding(crowded["name"], rows),
+        f"{crowded['visitors']:,} people at {crowded['name']}",
+        METHOD,
+        filled(
+            Map("The sight and its alternatives", mapped, "points", (GROUP,), position),
+            Table("Quieter places nearby", rows.head(TABLE_ROWS)),
+        ),
+    )
+
+
+def _is_quieter(places: pd.DataFrame, crowd: int) -> "pd.Series[bool]":
+    """Counting someone who went to both places on both sides only makes the test stricter."""
+    tested = odds_ratios(crowd, places["visitors"], 1 / 2, tests=len(places))
+    return (places["visitors"] <= QUIETER_SHARE * crowd) & tested["is_high"].to_numpy()
+
+
+def _finding(sight: str, rows: pd.DataFrame) -> str:
+    if rows.empty:
+        return f"{NO_PATTERN}: no interesting place near {sight} is clearly quieter than it."
+    best = rows.iloc[0]
+    lead = "One quieter place is" if len(rows) == 1 else f"{len(rows)} quieter places are"
+    return (
+        f"{lead} worth a visit within {SHORT_WALK_MINUTES} minutes of {sight}; the best is "
+        f"{best['name']}, {best['minutes_on_foot']} minutes away, with {best['people']:,} people."
+    )

@@ -1,0 +1,83 @@
+"""What every view returns. The page and the report draw it without knowing the view."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+NO_PATTERN = "No clear pattern"
+BIAS_NOTE = (
+    "Check-ins are a biased sample, not a head count. They come from people who use one app and "
+    "choose to post, so compare places with each other and do not read the numbers as footfall."
+)
+
+# These place a row on a map and go into downloads, but mean nothing to a reader.
+_UNREAD_COLUMNS = ("place_id", "lat", "lon", "to_lat", "to_lon", "geometry")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows that are safe to show and export. A blank is a figure that rests on too few people."""
+
+    title: str
+    rows: pd.DataFrame
+
+    def for_reading(self) -> pd.DataFrame:
+        """The columns that a reader needs, headed in words."""
+        rows = self.rows.drop(columns=list(_UNREAD_COLUMNS), errors="ignore")
+        return rows.rename(columns=heading)
+
+
+@dataclass(frozen=True, eq=False)
+class Chart(Table):
+    """`spec` is Vega-Lite for these rows, without data, width or colours."""
+
+    spec: Mapping[str, object]
+
+
+@dataclass(frozen=True, eq=False)
+class Map(Table):
+    """Rows with a `name` and a count of `people`, which sets a shade, a size or a width.
+
+    Attributes:
+        marks: areas have a GeoJSON `geometry`, points `lat` and `lon`, and arcs `to_lat` and
+            `to_lon` as well.
+        groups: the values of the `group` column, in the legend's order. Each has a colour.
+        pin: a latitude and longitude to mark.
+    """
+
+    marks: Literal["areas", "points", "arcs"]
+    groups: tuple[str, ...] = ()
+    pin: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Insight:
+    """The answer to one question.
+
+    Attributes:
+        finding: one sentence of plain text, which may hold names from the data.
+        sample: what the finding rests on, such as "2,140 people".
+        method: how to read the figures, and how they were tested.
+        exhibits: in reading order. None is empty.
+    """
+
+    question: str
+    finding: str
+    sample: str
+    method: str
+    exhibits: tuple[Table, ...]
+
+    @property
+    def is_clear(self) -> bool:
+        return not self.finding.startswith(NO_PATTERN)
+
+
+def filled(*exhibits: Table) -> tuple[Table, ...]:
+    """The exhibits that have something to show."""
+    return tuple(exhibit for exhibit in exhibits if not exhibit.rows.empty)
+
+
+def heading(column: str) -> str:
+    return column.replace("_percent", " (%)").replace("_", " ").capitalize()

@@ -1,0 +1,129 @@
+"""Every view, and what it is computed from. The page and the report both go through this list."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+from engine.city import City
+from engine.city.filters import VisitFilter, filtered_city
+from engine.city.groups import friend_groups
+from engine.insights import change, crowds, districts, movement, relief, site, unusual_days, who
+from engine.insights.areas import BLOCK_CELLS, DISTRICT_CELLS, Areas, cell_areas
+from engine.insights.behaviour import friends, groups, reviewers, sequence, variety
+from engine.insights.boundaries import Boundaries, district_areas
+from engine.insights.change import Period
+from engine.insights.result import Insight
+from engine.ranking import Ranking
+from engine.routing.travel import LatLon, Travel
+from engine.settings import Settings
+
+Result = TypeVar("Result")
+
+
+class Stages(Protocol):
+    """The part of a Study that the views draw on."""
+
+    @property
+    def settings(self) -> Settings: ...
+    @property
+    def city(self) -> City: ...
+    @property
+    def ranking(self) -> Ranking: ...
+    @property
+    def travel(self) -> Travel: ...
+    def cached(self, function: Callable[..., Result], *inputs: Hashable) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What a planner has picked.
+
+    Attributes:
+        resolution: of the H3 cells on the map of people.
+        boundaries: without them, cells stand in for districts.
+        periods: without them, the dates are cut in two.
+        sight: a place's number. Without it, the most crowded sight.
+        site: without it, the best ranked place.
+    """
+
+    visits: VisitFilter = field(default_factory=VisitFilter)
+    resolution: int = BLOCK_CELLS
+    boundaries: Boundaries | None = None
+    periods: tuple[Period, Period] | None = None
+    sight: int | None = None
+    site: LatLon | None = None
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """A study seen through a planner's choices. Each input is computed when a view asks for it."""
+
+    study: Stages
+    choices: Choices = field(default_factory=Choices)
+
+    @property
+    def city(self) -> City:
+        return self.study.cached(filtered_city, self.study.city, self.choices.visits)
+
+    @property
+    def cells(self) -> Areas:
+        return self.study.cached(cell_areas, self.study.city, self.choices.resolution)
+
+    @property
+    def districts(self) -> Areas:
+        if self.choices.boundaries is None:
+            return self.study.cached(cell_areas, self.study.city, DISTRICT_CELLS)
+        return self.study.cached(district_areas, self.study.city, self.choices.boundaries)
+
+    @property
+    def site(self) -> LatLon:
+        if self.choices.site:
+            return self.choices.site
+        best = self.study.city.places.iloc[self.study.ranking.order[0]]
+        return float(best["lat"]), float(best["lon"])
+
+    @property
+    def seed(self) -> int:
+        return self.study.settings.seed
+
+
+@dataclass(frozen=True)
+class View:
+    question: str
+    compute: Callable[[Inquiry], Insight]
+
+
+def _groups(ask: Inquiry) -> Insight:
+    rounds = ask.study.settings.ranking.group_rounds
+    group_of_user = ask.study.cached(friend_groups, ask.study.city, rounds, ask.seed)
+    return groups.groups(ask.city, group_of_user, ask.seed)
+
+
+VIEWS = {
+    "crowds": View(crowds.QUESTION, lambda ask: crowds.crowds(ask.city, ask.cells)),
+    "who": View(who.QUESTION, lambda ask: who.who(ask.city)),
+    "movement": View(movement.QUESTION, lambda ask: movement.movement(ask.city, ask.districts)),
+    "districts": View(
+        districts.QUESTION,
+        lambda ask: districts.districts(ask.city, ask.districts, ask.study.ranking),
+    ),
+    "change": View(change.QUESTION, lambda ask: change.change(ask.city, ask.choices.periods)),
+    "unusual_days": View(unusual_days.QUESTION, lambda ask: unusual_days.unusual_days(ask.city)),
+    "relief": View(
+        relief.QUESTION,
+        lambda ask: relief.relief(ask.city, ask.study.ranking, ask.study.travel, ask.choices.sight),
+    ),
+    "site": View(
+        site.QUESTION, lambda ask: site.site(ask.city, ask.study.travel, ask.districts, ask.site)
+    ),
+    "sequence": View(sequence.QUESTION, lambda ask: sequence.sequence(ask.city, ask.seed)),
+    "variety": View(variety.QUESTION, lambda ask: variety.variety(ask.city, ask.seed)),
+    "friends": View(friends.QUESTION, lambda ask: friends.friends(ask.city, ask.seed)),
+    "reviewers": View(reviewers.QUESTION, lambda ask: reviewers.reviewers(ask.city, ask.seed)),
+    "groups": View(groups.QUESTION, _groups),
+}
+
+
+def answer(study: Stages, key: str, choices: Choices) -> Insight:
+    """One of VIEWS. Raises MissingInputError, naming the input, if the data cannot answer it."""
+    return VIEWS[key].compute(Inquiry(study, choices))

@@ -1,0 +1,88 @@
+"""Who goes where: visitors or residents?"""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats
+from engine.city import City
+from engine.city.visits import LONGEST_TRIP_DAYS
+from engine.insights.contrast import contrast, leaning
+from engine.insights.counting import TABLE_ROWS, away_from_home, people_in, with_places
+from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+
+QUESTION = "Who goes where: visitors or residents?"
+METHOD = (
+    "A resident has this as their home city or, where the data gives none, checks in here on more "
+    f"than {LONGEST_TRIP_DAYS} days. Everyone else is a visitor, including locals who seldom post. "
+    "A place leans to a group if it draws clearly more of them than a typical place of its size."
+)
+GROUPS = {1: "Leans to visitors", -1: "Leans to residents", 0: "No clear lean"}
+MAPPED_WITHOUT_LEAN = 150
+RATES = np.geomspace(1e-8, 10, 200)
+
+
+def who(city: City) -> Insight:
+    visits = away_from_home(city)[["user", "place"]].drop_duplicates()
+    is_resident = city.users["is_resident"].to_numpy(dtype=bool)[visits["user"]]
+    visits = visits.assign(is_second=~is_resident)
+    residents = people_in(visits[is_resident], city, "residents' check-ins")
+    visitors = people_in(visits[~is_resident], city, "visitors' check-ins")
+
+    table = with_places(contrast(visits, city, partial(_typical_visitor_share, visits)), city)
+    table = table.assign(visitors=table["second"], residents=table["first"])
+    columns = ["place_id", "name", "lat", "lon", "visitors", "residents"]
+    of_visitors, of_residents = leaning(table, 1)[columns], leaning(table, -1)[columns]
+    # The smaller of the two groups' shares is large only where both come in numbers.
+    shared = np.minimum(table["visitors"] / visitors, table["residents"] / residents)
+    of_both = table.loc[shared.dropna().nlargest(TABLE_ROWS).index, columns]
+    return Insight(
+        QUESTION,
+        _finding(of_visitors, of_residents, of_both),
+        f"{visitors:,} visitors and {residents:,} residents",
+        METHOD,
+        filled(
+            Map("Places by who goes there", _mapped(table), "points", tuple(GROUPS.values())),
+            Table("Where visitors go", of_visitors.head(TABLE_ROWS)),
+            Table("Where residents go", of_residents.head(TABLE_ROWS)),
+            Table("Where both crowd together", of_both),
+        ),
+    )
+
+
+def _typical_visitor_share(visits: pd.DataFrame, place_sizes: Floats) -> Floats:
+    """The visitors' share at places of these sizes, if everyone picked places alike.
+
+    Residents go to more places but count once at each, so a large place has more visitors by
+    chance alone. Someone who picks n places reaches one of rate r with chance 1 - exp(-n r).
+    """
+    reached = []
+    for is_visitor in (True, False):
+        places_each = visits.loc[visits["is_second"] == is_visitor, "user"].value_counts()
+        picks, people = np.unique(places_each, return_counts=True)
+        reached.append(-np.expm1(-np.outer(RATES, picks)) @ people)
+    visitors, residents = reached
+    return np.interp(place_sizes, visitors + residents, visitors / (visitors + residents))
+
+
+def _mapped(table: pd.DataFrame) -> pd.DataFrame:
+    """`people` adds up only the counts that may be shown, so it gives no other away."""
+    rows = table.assign(
+        people=table[["visitors", "residents"]].sum(axis=1), group=table["lean"].map(GROUPS)
+    ).sort_values("people", ascending=False, kind="stable")
+    wanted = (rows["lean"] != 0) | (np.arange(len(rows)) < MAPPED_WITHOUT_LEAN)
+    return rows.loc[wanted, ["place_id", "name", "lat", "lon", "group", "people"]]
+
+
+def _finding(of_visitors: pd.DataFrame, of_residents: pd.DataFrame, of_both: pd.DataFrame) -> str:
+    parts = [
+        f"{group} lean most to {places['name'].iloc[0]}"
+        for group, places in (("visitors", of_visitors), ("residents", of_residents))
+        if len(places)
+    ]
+    if not parts:
+        return f"{NO_PATTERN}: no place clearly leans to visitors or to residents."
+    if len(of_both):
+        parts.append(f"the two mix most at {of_both['name'].iloc[0]}")
+    return f"Compared with a typical place, {'; '.join(parts)}."
