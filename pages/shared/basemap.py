@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.city import City
 from engine.locations import SAMPLE_FOLDER
+from engine.streets import CREDIT, StreetMap
 from engine.study import Study
 from pages.shared.session import current_settings
 
@@ -33,7 +34,7 @@ def map_style(study: Study) -> str:
     """The address of a MapLibre style."""
     if _is_online():
         return _TILE_STYLES.format("dark-matter" if is_dark() else "positron")
-    return study.cached(_offline_style, study.city, None, is_dark())
+    return study.cached(_offline_style, study.city, study.streets, is_dark())
 
 
 def watch_network() -> None:
@@ -53,7 +54,7 @@ def _is_online() -> bool:
     return current_settings().display.basemap == "online" and _UNREACHABLE not in st.session_state
 
 
-def _offline_style(city: City, streets: None, dark: bool) -> str:
+def _offline_style(city: City, streets: StreetMap | None, dark: bool) -> str:
     """A style that holds its own data: a dot for each public place, and any streets and shore."""
     places = city.places.iloc[city.shown].nlargest(MOST_DOTS, "visitors")
     shore = json.loads(SAMPLE_SHORE.read_bytes())["coordinates"] if city.synthetic else []
@@ -63,7 +64,7 @@ def _offline_style(city: City, streets: None, dark: bool) -> str:
         "streets": _source("MultiLineString", streets.lines if streets else []),
     }
     if streets:
-        sources["streets"]["attribution"] = "© OpenStreetMap contributors"
+        sources["streets"]["attribution"] = CREDIT
     style = {"version": 8, "sources": sources, "layers": _layers(*(DARK if dark else LIGHT))}
     return "data:application/json," + quote(json.dumps(style, separators=(",", ":")), safe="[],:")
 
