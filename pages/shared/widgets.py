@@ -26,7 +26,8 @@ def live_setting(key: str) -> None:
 
 def setting_input(setting: Declaration, **widget: Any) -> Any:
     """The right widget for a setting. Its value is the one in session state under `key`."""
-    label = f"{setting.label} ({setting.unit})" if setting.unit else setting.label
+    needs_unit = setting.unit and setting.unit not in setting.label.lower().split()
+    label = f"{setting.label} ({setting.unit})" if needs_unit else setting.label
     widget["help"] = setting.help
     if setting.choices:
         index = None if setting.optional else 0
