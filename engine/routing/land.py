@@ -58,7 +58,7 @@ class Land:
         course_m = self.cells_m[self.network.path(*self._cells(ends_m))]
         bends_m = simplified(course_m, STRAIGHT_ENOUGH_M / 2)[1:-1]
         moved_m, nearest = KDTree(self.public_m).query(bends_m)
-        return self.public_m[nearest[moved_m <= ALWAYS_LAND_M]]
+        return self.public_m[nearest][moved_m <= ALWAYS_LAND_M]
 
     def _cells(self, points_m: Floats) -> Ints:
         """The nearest cell. A point far from every check-in is not taken to be on an islet."""

@@ -8,11 +8,11 @@ import shapely
 from scipy.spatial import KDTree
 
 from engine.arrays import Floats, Ints
-from engine.errors import InputError
 from engine.geo import Plane
 from engine.progress import Progress
 from engine.settings.travel import Mode
-from engine.streets.extract import CUT_SMALLER, Extract, Place, Street
+from engine.streets.extract import Extract, Place, Street
+from engine.streets.limits import STREET_KM, WIDTH_KM
 from engine.streets.lines import drawn_lines
 from engine.streets.model import StreetMap
 from engine.streets.network import cheapest_links
@@ -20,8 +20,6 @@ from engine.streets.router import Router, prepare_router
 from engine.streets.tags import can_be_joined, category, is_drawn, speeds
 
 LONGEST_LINK_M = 40  # so that a node lies near every point beside a street
-WIDEST_KM = 300
-LONGEST_KM = 80_000
 
 
 def build_street_map(extract: Extract, progress: Progress) -> StreetMap:
@@ -65,11 +63,8 @@ def _links(streets: list[Street], points_m: Floats) -> tuple[Floats, Ints, Ints,
     starts = np.flatnonzero(street_of[:-1] == street_of[1:])
     steps_m = points_m[starts + 1] - points_m[starts]
     lengths_m = np.hypot(*steps_m.T)
-    if np.ptp(points_m, axis=0).max() > WIDEST_KM * 1000 or lengths_m.sum() > LONGEST_KM * 1000:
-        raise InputError(
-            f"An extract may be {WIDEST_KM} km across, with {LONGEST_KM:,} km of streets. "
-            + CUT_SMALLER
-        )
+    WIDTH_KM.check(np.ptp(points_m, axis=0).max() / 1000, "The extract")
+    STREET_KM.check(lengths_m.sum() / 1000, "The extract")
 
     parts = (lengths_m // LONGEST_LINK_M).astype(np.int64) + 1
     link_of = np.repeat(np.arange(len(starts)), parts)

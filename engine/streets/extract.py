@@ -12,13 +12,11 @@ import shapely
 from osmium.osm import NODE, RELATION, WAY, Node, Relation, Way
 
 from engine.arrays import Floats, Ints
-from engine.errors import InputError
 from engine.progress import Progress
+from engine.streets.limits import STREET_POINTS
 from engine.streets.tags import HIGHWAYS, Tags, category, highway
 
-MOST_POINTS = 2_000_000
 OBJECTS_A_REPORT = 2000
-CUT_SMALLER = "Cut it down to one city, for example with `osmium extract`."
 
 
 class Street(NamedTuple):
@@ -64,10 +62,9 @@ def read_extract(path: Path, progress: Progress) -> Extract:
             progress(0.3, "Reading streets")
         assert isinstance(way, Way)
         points += _take_way(way, extract, edges)
-        if points > MOST_POINTS:
-            raise InputError(f"The streets have over {MOST_POINTS:,} points. {CUT_SMALLER}")
-    for tags, ways in outlined:
-        _take_outline(tags, [run for way in ways for run in edges[way]], extract)
+        STREET_POINTS.check(points, path.name)
+    for relation, ways in outlined:
+        _take_outline(relation, [run for way in ways for run in edges[way]], extract)
     return extract
 
 

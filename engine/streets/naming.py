@@ -15,6 +15,7 @@ NEAR_M = 20
 RIVALS_WITHIN_M = 30
 CLEAR_LEAD_M = 40  # the next place must be this much further off
 CLEAR_LEAD_IN_VISITORS = 2
+FAMOUS_QUANTILE = 0.995  # of the venues' visitor counts
 
 
 def name_venues(tables: CityTables, streets: StreetMap) -> CityTables:
@@ -37,7 +38,7 @@ def name_venues(tables: CityTables, streets: StreetMap) -> CityTables:
 def _near_pairs(tables: CityTables, streets: StreetMap) -> pd.DataFrame:
     """Each venue with each of the map's places around it, the nearest and smallest first."""
     venues, places = tables.venues, streets.places
-    points = shapely.points(streets.plane.to_metres(venues["lat"], venues["lon"]))
+    points = np.asarray(shapely.points(streets.plane.to_metres(venues["lat"], venues["lon"])))
     shapes = places["shape"].to_numpy()
     venue, place = shapely.STRtree(shapes).query(points, "dwithin", SAME_NAME_M)
     keys = pd.concat([venues["name"], places["name"].astype(str)]).pipe(_spelling)
@@ -53,6 +54,7 @@ def _near_pairs(tables: CityTables, streets: StreetMap) -> pd.DataFrame:
             "is_namesake": (spelling[venue] == spelling[len(venues) + place])
             & (spelling[venue] >= 0),
             "visitors": visitors[venue],
+            "is_famous": visitors[venue] > np.quantile(visitors, FAMOUS_QUANTILE),
         }
     )
     return pairs.sort_values(["metres", "area", "place"])
@@ -60,7 +62,8 @@ def _near_pairs(tables: CityTables, streets: StreetMap) -> pd.DataFrame:
 
 def _by_position(pairs: pd.DataFrame) -> pd.DataFrame:
     """For each venue, the landmark that it stands in, or else the only place beside it."""
-    inside = pairs[pairs["is_notable"] & (pairs["metres"] == 0)]
+    leeway_m = pairs["is_famous"] * NEAR_M
+    inside = pairs[pairs["is_notable"] & (pairs["metres"] <= leeway_m)]
     nearest = pairs.drop_duplicates("venue")
     runner_up_m = pairs[pairs.duplicated("venue")].groupby("venue")["metres"].min()
     lead_m = nearest["venue"].map(runner_up_m).fillna(np.inf) - nearest["metres"]
@@ -73,8 +76,9 @@ def _busiest_by_far(pairs: pd.DataFrame) -> pd.DataFrame:
     rivals = pairs[pairs["metres"] <= RIVALS_WITHIN_M].sort_values("visitors", ascending=False)
     busiest = rivals.drop_duplicates("place")
     runner_up = rivals[rivals.duplicated("place")].groupby("place")["visitors"].max()
-    needed = CLEAR_LEAD_IN_VISITORS * busiest["place"].map(runner_up).fillna(0)
-    return busiest.loc[busiest["visitors"] >= needed, ["venue", "place"]]
+    lead = busiest["visitors"] / busiest["place"].map(runner_up).fillna(0)
+    is_clear = (lead >= CLEAR_LEAD_IN_VISITORS) | (busiest["is_famous"] & (lead > 1))
+    return busiest.loc[is_clear, ["venue", "place"]]
 
 
 def _spelling(names: "pd.Series[str]") -> "pd.Series[str]":

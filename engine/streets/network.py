@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import dijkstra, laplacian
+from scipy.sparse.csgraph import dijkstra
 from scipy.sparse.linalg import splu
 
 from engine.arrays import Floats, Ints
@@ -47,10 +47,10 @@ class Network:
     def path(self, origin: int, destination: int) -> Ints:
         """The nodes along the cheapest way, which must exist, with both ends."""
         limit = self.costs(np.array([origin, destination]))[0, 1] + ROUNDING
-        _, before = dijkstra(self.links, indices=origin, limit=limit, return_predecessors=True)
+        _, before = dijkstra(self.links, indices=[origin], limit=limit, return_predecessors=True)
         nodes = [destination]
         while nodes[-1] != origin:
-            nodes.append(before[nodes[-1]])
+            nodes.append(before[0, nodes[-1]])
         return np.array(nodes[::-1])
 
 
@@ -85,7 +85,7 @@ def _elimination(links: sparse.csr_array) -> tuple[Ints, sparse.csc_array]:
     Factorising a sparse matrix is the same problem, so SuperLU answers both.
     """
     neighbours = ((links + links.T) > 0).astype(np.float64)
-    matrix = laplacian(neighbours) + NEARLY_SINGULAR * sparse.eye_array(links.shape[0])
+    matrix = sparse.diags_array(neighbours.sum(axis=1) + NEARLY_SINGULAR) - neighbours
     factors = splu(
         sparse.csc_array(matrix),
         permc_spec="MMD_AT_PLUS_A",

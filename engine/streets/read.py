@@ -4,9 +4,9 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.progress import Progress, no_progress
+from engine.streets.limits import FILE_BYTES
 from engine.streets.model import StreetMap
 
-MOST_BYTES = 300_000_000
 SUFFIXES = (".pbf", ".osm")
 
 
@@ -15,12 +15,11 @@ def read_streets(path: Path, progress: Progress = no_progress) -> StreetMap:
     import osmium
 
     from engine.streets.build import build_street_map
-    from engine.streets.extract import CUT_SMALLER, read_extract
+    from engine.streets.extract import read_extract
 
     if path.suffix not in SUFFIXES:
         raise InputError(f"Streets must be an .osm.pbf or .osm file, and {path.name} is neither.")
-    if path.stat().st_size > MOST_BYTES:
-        raise InputError(f"{path.name} is over {MOST_BYTES // 10**6} MB. {CUT_SMALLER}")
+    FILE_BYTES.check(path.stat().st_size, path.name)
     try:
         # Made absolute, because osmium would fetch a name that starts like a web address.
         extract = read_extract(path.absolute(), progress)

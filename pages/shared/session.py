@@ -13,6 +13,7 @@ from engine.intake import Sources
 from engine.progress import no_progress
 from engine.settings import Settings
 from engine.settings.places import SAFE_MIN_VISITORS
+from engine.streets import StreetMap
 from engine.study import Study, open_study
 from pages.shared.text import literal
 from pages.shared.workspace import served_data, workspace
@@ -85,6 +86,13 @@ def use_upload(sources: Sources, folder: TemporaryDirectory[str], settings: Sett
     _ = study.city
     space = workspace()
     space.sources, space.study, space.upload, space.kept = sources, study, folder, {}
+
+
+def use_streets(streets: StreetMap | None) -> None:
+    space = workspace()
+    study = replace(space.study, streets=streets)
+    _ = study.city
+    space.study = study
 
 
 def forget_upload() -> None:

@@ -1,0 +1,45 @@
+"""Taking a route along: files to download, and directions for a phone."""
+
+from functools import partial
+
+import streamlit as st
+
+from engine.city import City
+from engine.export.directions import google_directions
+from engine.export.printable import printable_page
+from engine.export.route_files import route_to_geojson, to_calendar, to_gpx
+from engine.routing import Route
+from pages.shared.workspace import workspace
+
+QR_WIDTH = 170
+
+
+def take_along(route: Route, city: City) -> None:
+    st.subheader("Take it along", anchor=False)
+    printable = partial(printable_page, city=city, streets=workspace().study.streets)
+    files = (
+        ("Printable page", printable, "html", "text/html", "The map and the timetable."),
+        ("Calendar", to_calendar, "ics", "text/calendar", "An event for each stop."),
+        ("GPX", to_gpx, "gpx", "application/gpx+xml", "For map apps and watches."),
+        ("GeoJSON", route_to_geojson, "geojson", "application/geo+json", "For GIS programs."),
+    )
+    with st.container(horizontal=True):
+        for label, write, suffix, mime, purpose in files:
+            st.download_button(
+                label,
+                partial(write, route),
+                f"saunter-route-{route.depart:%Y-%m-%d}.{suffix}",
+                mime,
+                help=purpose,
+                icon=":material/download:",
+                on_click="ignore",
+            )
+
+    parts = google_directions(route)
+    in_parts = " Phones take only a few stops at a time, so it comes in parts." * (len(parts) > 1)
+    st.caption(f"Open the route in Google Maps, or scan a code with your phone.{in_parts}")
+    with st.container(horizontal=True):
+        for part in parts:
+            with st.container(width=QR_WIDTH, gap="xsmall"):
+                st.link_button(part.label, part.url, icon=":material/directions:", width="stretch")
+                st.image(part.qr_code, width=QR_WIDTH)
