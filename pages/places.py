@@ -1,5 +1,62 @@
-"""The Places page."""
+"""The Places page: a ranked map and table, and why each place stands where it does."""
 
-from pages.shared.layout import header
+import streamlit as st
 
-header("Places")
+from engine.city.filters import filtered_city
+from engine.errors import MissingInputError
+from pages.parts.places_checks import comparison, guide_check
+from pages.parts.places_detail import place_detail
+from pages.parts.places_filters import filter_inputs
+from pages.parts.places_list import downloads, list_choice, place_table, selected_place
+from pages.parts.places_map import place_map
+from pages.parts.places_view import View
+from pages.shared.layout import explained, header
+from pages.shared.session import current_study
+from pages.shared.text import literal
+
+header("Places", f"What is worth a visit in {literal(current_study().tables.name)}, and why.")
+study = current_study()
+study.city.require_shown_places()
+
+toolbar = st.container(horizontal=True, vertical_alignment="center")
+with toolbar:
+    chosen_list = list_choice()
+    place_filter, visit_filter = filter_inputs(study.city)
+
+view = View(study, study.cached(filtered_city, study.city, visit_filter))
+if len(view.city.shown) == 0:
+    raise MissingInputError(
+        f"No place has {view.city.privacy.min_visitors} or more visitors under these filters. "
+        "Widen them, or clear them."
+    )
+listed = view.listed(chosen_list, place_filter)
+study.progress(1, "")
+
+if listed.empty:
+    st.info("No place fits. Try another list or search, or clear the filters.")
+    st.stop()
+
+place = selected_place(listed)
+map_column, table_column = st.columns(2)
+with map_column:
+    place_map(listed, place)
+with table_column:
+    listed = place_table(view, listed, place, chosen_list)
+with toolbar:
+    downloads(view, listed)
+
+detail_tab, compare_tab, guide_tab = st.tabs(
+    ["Selected place", "Compare methods", "Check against a guide"],
+    key="places.tab",
+    on_change="rerun",
+)
+if detail_tab.open:
+    with detail_tab, explained():
+        place_detail(view, listed, place)
+if compare_tab.open:
+    with compare_tab, explained():
+        comparison(view, place_filter)
+if guide_tab.open:
+    with guide_tab, explained():
+        guide_check()
+study.progress(1, "")

@@ -20,7 +20,8 @@ FILLERS = frozenset({"a", "an", "and", "at", "in", "of", "on", "the"})
 PARTS = re.compile(
     r"((main|north|south|east|west|ice|skating|observation|gift|visitors?|ticket|\d+) )*"
     r"(carousel|courtyard|deck|dock|entrance|exit|fountain|gate|lawn|lobby|pier|playground|pond"
-    r"|rink|roof|section|steps|wing|gift shop|gift store|visitors? cent(er|re)|ticket office)( \d+)?"
+    r"|rink|roof|section|steps|wing|gift shop|gift store|visitors? cent(er|re)|ticket office)"
+    r"( \d+)?"
 )
 LONGEST_PART_WORDS = 3
 SHORTEST_WHOLE_WORDS = 2  # one word is too often a district or a common noun

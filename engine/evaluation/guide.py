@@ -1,7 +1,6 @@
 """Rankings measured against a guide: a list of sights, each with a position and a radius."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,25 +10,17 @@ from engine.arrays import Flags, Ints
 from engine.city import City
 from engine.city.grouping import PAPER_CLUSTERS, chosen_method
 from engine.errors import InputError
+from engine.evaluation.guide_file import Guide, read_guide
 from engine.ranking.model import INTERESTING
 from engine.settings.ranking import RANKING_METHODS
 from engine.study import Study
+
+__all__ = ["Guide", "Judge", "at_paper_scale", "guide_judge", "guide_scores", "read_guide"]
 
 NDCG_DEPTHS = (10, 15, 20)
 PRECISION_DEPTH = 50
 RANDOM_ORDERS = 20
 CLUSTER_REACH_M = 3000  # an entry farther than this from every cluster is out of town
-
-
-@dataclass(frozen=True, eq=False)
-class Guide:
-    """`entries` has lat, lon and radius_m."""
-
-    entries: pd.DataFrame
-
-
-def read_guide(path: Path) -> Guide:
-    return Guide(pd.read_csv(path))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from engine.city.groups import friend_groups, friends_in_groups
 from engine.city.visits import EPOCH_WEEKDAY
 from engine.ranking.model import visited
 
-SEASON_WEEKS = 9
+SEASON_DAYS = 63
 RUSH_FACTOR = 3
 RUSH_ALLOWANCE = 2  # visitors, so that chance alone makes no rush at a small place
 
@@ -25,22 +25,27 @@ def friends_there(city: City, group_rounds: int, seed: int) -> sparse.csr_array:
     return sparse.csr_array((friends @ visits) * visits)
 
 
-def usual_week_weight(city: City) -> Floats:
-    """For each visit, 1 in an ordinary week, and less in a rush such as a festival.
-
-    A week counts for at most a few times its share of the place's visitors. That share follows
-    the city's median over the season, which a festival in town does not move.
-    """
+def outside_rush(city: City) -> Floats:
+    """For each visit, 1 at an ordinary time, and less on a match day or in a festival week."""
     if not city.has_dates:
         return np.ones(len(city.visits))
-    visits = city.visits[["user", "place"]].assign(week=(city.visits["day"] + EPOCH_WEEKDAY) // 7)
+    return np.minimum(_rush_weight(city, period_days=1), _rush_weight(city, period_days=7))
+
+
+def _rush_weight(city: City, period_days: int) -> Floats:
+    """A period counts for at most a few times its share of a place's visitors.
+
+    That share follows the city's median over the season, which a festival in town does not move.
+    """
+    period = (city.visits["day"] + EPOCH_WEEKDAY) // period_days
+    visits = city.visits[["user", "place"]].assign(period=period)
     visits["is_first"] = ~visits.duplicated()
-    in_town = visits.groupby("week")["is_first"].sum()
-    usual = in_town.rolling(SEASON_WEEKS, center=True, min_periods=1).median()
+    in_town = visits.groupby("period")["is_first"].sum()
+    usual = in_town.rolling(SEASON_DAYS // period_days, center=True, min_periods=1).median()
     in_all = visits.groupby("place")["is_first"].transform("sum")
-    that_week = visits.groupby(["place", "week"])["is_first"].transform("sum")
-    allowed = RUSH_ALLOWANCE + RUSH_FACTOR * in_all * visits["week"].map(usual / usual.sum())
-    return (allowed / that_week).clip(upper=1).fillna(1).to_numpy(dtype=np.float64)
+    just_then = visits.groupby(["place", "period"])["is_first"].transform("sum")
+    allowed = RUSH_ALLOWANCE + RUSH_FACTOR * in_all * period.map(usual / usual.sum())
+    return (allowed / just_then).clip(upper=1).fillna(1).to_numpy(dtype=np.float64)
 
 
 def in_passing(city: City) -> Flags:

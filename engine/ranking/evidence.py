@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.city import City
-from engine.ranking.discounts import friends_there, in_passing, usual_week_weight
+from engine.city.visits import LONGEST_TRIP_DAYS
+from engine.ranking.discounts import friends_there, in_passing, outside_rush
 
 SIGHTSEEING_HOURS = (10, 18)
 SATURDAY = 5
@@ -20,7 +21,7 @@ class Evidence:
     """One entry for each user and each place that they visited.
 
     Attributes:
-        friend_weight, week_weight, passing_weight: from 0 to 1; see discounts.py.
+        friend_weight, rush_weight, passing_weight: from 0 to 1; see discounts.py.
         signs: from 0 to 1, how much the visits look like sightseeing. Only the signs that the
             data can give are present.
     """
@@ -29,18 +30,18 @@ class Evidence:
     place: Ints
     place_count: int
     friend_weight: Floats
-    week_weight: Floats
+    rush_weight: Floats
     passing_weight: Floats
     signs: dict[str, Floats]
 
     @property
     def weight(self) -> Floats:
         """How much of an independent witness each visitor is."""
-        return self.friend_weight * self.week_weight
+        return self.friend_weight * self.rush_weight
 
     def total(self, values: Floats) -> Floats:
         """The sum for each place."""
-        return np.bincount(self.place, values, self.place_count)
+        return np.bincount(self.place, values, self.place_count).astype(np.float64)
 
 
 def gather_evidence(city: City, group_rounds: int, seed: int) -> Evidence:
@@ -60,7 +61,7 @@ def gather_evidence(city: City, group_rounds: int, seed: int) -> Evidence:
         place=place,
         place_count=place_count,
         friend_weight=1 / (1 + friends_there(city, group_rounds, seed)[user, place]),
-        week_weight=mean(usual_week_weight(city)),
+        rush_weight=mean(outside_rush(city)),
         passing_weight=1 - mean(in_passing(city)),
         signs=signs,
     )
@@ -77,9 +78,10 @@ def _occasions(city: City, pair_of: Ints) -> Floats:
 
 def _signs_of_visits(city: City) -> dict[str, ArrayLike]:
     visits = city.visits
-    is_resident = city.users["is_resident"].to_numpy(dtype=bool)
-    signs: dict[str, ArrayLike] = {"from_away": ~is_resident[visits["user"]]}
+    signs: dict[str, ArrayLike] = {}
     if city.has_dates:
+        days_in_town = city.users["days_in_town"].to_numpy()
+        signs["short_stay"] = days_in_town[visits["user"]] <= LONGEST_TRIP_DAYS
         signs["weekend"] = visits["weekday"] >= SATURDAY
     if city.has_hours:
         signs["daytime"] = visits["hour"].between(*SIGHTSEEING_HOURS)

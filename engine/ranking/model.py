@@ -42,7 +42,7 @@ def best_first(city: City, score: Floats) -> Ints:
 
 def visited(city: City) -> sparse.csr_array:
     """1 where a user has been to a place (the paper's UP), shape (users, places)."""
-    return sparse.csr_array(city.visit_counts > 0, dtype=np.float64)
+    return city.visit_counts.sign()
 
 
 def mean_over_places(visits: sparse.csr_array, probability: Floats) -> Floats:

@@ -22,13 +22,14 @@ from engine.settings.ranking import RankingSettings
 
 Idea = Literal["friends", "rushes", "passing", "behaviour", "experience", "kinds", "chains", "size"]
 
-SIGN_WEIGHTS = {"one_off": 1, "daytime": 1, "weekend": 1, "mid_outing": 0.5, "from_away": 0.5}
+SIGN_WEIGHTS = {"one_off": 1, "daytime": 1, "weekend": 1, "mid_outing": 1, "short_stay": 0.5}
 PSEUDO_VISITORS = 8
 PSEUDO_PLACES = 3
 CHAIN_LOG_ODDS = -2
 SIZE_POWER = 0.5  # a sight's prior odds grow with this power of its visitors
 ONE_KIND_SPREAD_M = 200  # a wider cluster is not what its busiest venue is
 LEAST_WITNESSES = 1e-3
+CAUTION = 2  # the power of the probability in the score: no crowd should carry a doubtful place
 
 
 def sipf_plus(
@@ -57,7 +58,7 @@ def sipf_plus(
         fit = fit_classes(_readings(evidence, reading, prior), city.shown, settings, progress)
 
     probability = expit(fit.log_odds)
-    score = np.log1p(independent_visitors(evidence)) + log_expit(fit.log_odds)
+    score = np.log1p(independent_visitors(evidence)) + CAUTION * log_expit(fit.log_odds)
     return Ranking(
         method="sipf-plus",
         score=score,
@@ -133,6 +134,6 @@ def _without_discounts(evidence: Evidence, without: Collection[Idea]) -> Evidenc
     return replace(
         evidence,
         friend_weight=whole if "friends" in without else evidence.friend_weight,
-        week_weight=whole if "rushes" in without else evidence.week_weight,
+        rush_weight=whole if "rushes" in without else evidence.rush_weight,
         passing_weight=whole if "passing" in without else evidence.passing_weight,
     )

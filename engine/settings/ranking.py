@@ -34,7 +34,7 @@ class RankingSettings(Group):
     interesting_share: float | None = setting(
         None,
         "Prior share of interesting places",
-        "Where EM starts. Unset, sipf and regular-em draw it from the seed, as the paper does.",
+        "For sipf-plus, among places of unknown kind. For sipf and regular-em, where EM starts.",
         low=0.01,
         high=0.99,
     )

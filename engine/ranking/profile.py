@@ -1,0 +1,138 @@
+"""One place: why it ranks where it does, when it is busy, and where people go next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Flags, Floats
+from engine.city import KINDS, City
+from engine.errors import MissingInputError
+from engine.privacy import count_people
+from engine.ranking.evidence import Evidence
+from engine.ranking.model import Ranking
+from engine.ranking.sipf_plus import experience_elsewhere
+
+HABITS = {
+    "experience": "Visit other sights",
+    "short_stay": "Are in town briefly",
+    "repeat": "Come back again",
+    "daytime": "Come in the daytime",
+    "weekend": "Come at weekends",
+    "mid_outing": "Stop by mid-outing",
+}
+# Each habit in words, where it is commoner than usual and where it is rarer.
+PHRASES = {
+    "experience": ("spend their time at other sights", "seldom go to other sights"),
+    "short_stay": ("are often on a short stay", "are often locals"),
+    "repeat": ("often come back", "seldom come twice"),
+    "daytime": ("come in the daytime", "come early or late in the day"),
+    "weekend": ("favour weekends", "favour weekdays"),
+    "mid_outing": ("come between other stops", "make a trip for it alone"),
+}
+MARKED_DIFFERENCE = 0.07
+MOST_PHRASES = 3
+BASIS = {
+    "sipf": "The published method ranks by which groups of friends go to a place together.",
+    "regular-em": "This method ranks by who visits a place, taking everyone as independent.",
+    "hits": "This method ranks by visitors, and those who go to many busy places count most.",
+    "voting": "This method ranks by the number of check-ins alone.",
+    "visitors": "This method ranks by the number of visitors alone.",
+}
+NEXT_PLACES = 6
+HOUR_STEPS = (1, 3, 6)
+LEAST_SHOWN_SHARE = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """What the ranking saw at one place.
+
+    Attributes:
+        visitors: all of them, and then what is left after each discount in turn.
+        habits: the share of visitors with each habit, `here` and in the whole `city`.
+    """
+
+    sentences: tuple[str, ...]
+    visitors: dict[str, float]
+    habits: pd.DataFrame
+
+
+def reasons(city: City, ranking: Ranking, evidence: Evidence, place: int) -> Reasons:
+    here = evidence.place == place
+    visitors = {
+        "All visitors": float(here.sum()),
+        "Discounting friends": evidence.friend_weight[here].sum(),
+        "… and event crowds": evidence.weight[here].sum(),
+        "… and passers-by": evidence.weight[here] @ evidence.passing_weight[here],
+    }
+    habits = _habits(evidence, ranking.probability, here)
+    is_default = ranking.method == "sipf-plus"
+    sentences = (
+        _verdict(city, ranking, place) if is_default else BASIS[ranking.method],
+        _crowd(visitors),
+        _marked_habits(habits),
+    )
+    return Reasons(sentences, visitors, habits.rename(index=HABITS))
+
+
+def busy_hours(city: City, place: int) -> pd.DataFrame:
+    """`visitors` from each `hour` `until` another, in steps wide enough to show most of them."""
+    if not city.has_hours:
+        raise MissingInputError("These check-ins have no reliable time of day.")
+    visits = city.visits[city.visits["place"] == place]
+    for step in HOUR_STEPS:
+        stepped = visits.assign(hour=(visits["hour"] // step * step).astype(int))
+        counts = count_people(stepped, ["hour"], city.privacy)
+        if stepped["hour"].isin(counts["hour"]).mean() >= LEAST_SHOWN_SHARE:
+            break
+    return counts.assign(until=counts["hour"] + step)
+
+
+def next_places(city: City, place: int) -> pd.DataFrame:
+    """The `name` and `visitors` of the commonest next stops, indexed by place."""
+    if not city.has_outings:
+        raise MissingInputError("These check-ins have no times, so their order is unknown.")
+    onward = city.steps[(city.steps["origin"] == place) & city.steps["place"].isin(city.shown)]
+    counts = count_people(onward, ["place"], city.privacy).set_index("place")
+    return counts.nlargest(NEXT_PLACES, "visitors").join(city.places["name"])
+
+
+def _habits(evidence: Evidence, probability: Floats, here: Flags) -> pd.DataFrame:
+    signs = evidence.signs | {
+        "experience": experience_elsewhere(evidence, probability),
+        "repeat": np.asarray(evidence.signs["one_off"] < 1, dtype=np.float64),
+    }
+    shares = {
+        habit: {
+            "here": np.average(signs[habit][here], weights=evidence.weight[here]),
+            "city": np.average(signs[habit], weights=evidence.weight),
+        }
+        for habit in HABITS
+        if habit in signs and np.ptp(signs[habit]) > 0
+    }
+    return pd.DataFrame.from_dict(shares, orient="index", columns=["here", "city"])
+
+
+def _verdict(city: City, ranking: Ranking, place: int) -> str:
+    chance = float(np.clip(ranking.probability[place], 0.01, 0.99))
+    verdict = f"The chance that it is a sight is about {chance:.0%}."
+    kind = KINDS[city.places["kind"].iloc[place]]
+    if kind.purpose == "routine":
+        return f"{verdict} {kind.label} are seldom sights."
+    return verdict
+
+
+def _crowd(visitors: dict[str, float]) -> str:
+    everyone, *_, independent = visitors.values()
+    return f"Its {everyone:,.0f} visitors count as {independent:,.0f} independent ones."
+
+
+def _marked_habits(habits: pd.DataFrame) -> str:
+    difference = (habits["here"] - habits["city"]).sort_values(key=abs, ascending=False)
+    marked = difference[difference.abs() >= MARKED_DIFFERENCE].head(MOST_PHRASES)
+    phrases = [PHRASES[str(habit)][int(more < 0)] for habit, more in marked.items()]
+    if not phrases:
+        return "They behave much as people do elsewhere in the city."
+    listed = " and ".join(filter(None, [", ".join(phrases[:-1]), phrases[-1]]))
+    return f"Compared with people elsewhere in the city, they {listed}."

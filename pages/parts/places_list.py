@@ -1,0 +1,106 @@
+"""The ranked table, the place that is selected, and the downloads."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from engine.export.tables import to_csv_file, to_geojson
+from engine.palette import BLUE
+from pages.parts.places_view import LISTS, View
+
+HEIGHT_PX = 460
+SELECTED, FOCUS = "places.selected", "places.focus"
+_TABLE, _INTERVALS = "places.table", "places.intervals"
+COLUMNS = {
+    "rank": st.column_config.NumberColumn("Rank", width=45),
+    "range": st.column_config.TextColumn(
+        "Range", width=70, help="Where it ranks in 9 of 10 other samples of people."
+    ),
+    "name": st.column_config.TextColumn("Place", width=215),
+    "probability": st.column_config.ProgressColumn(
+        "Interesting",
+        width=90,
+        help="The chance that it is a sight, judged by who visits and how.",
+        format="%.0f%%",
+        min_value=0,
+        max_value=100,
+        color=BLUE,
+    ),
+    "visitors": st.column_config.NumberColumn("Visitors", width=60),
+}
+
+
+def list_choice() -> str:
+    return st.segmented_control(
+        "List",
+        list(LISTS),
+        default=next(iter(LISTS)),
+        required=True,
+        label_visibility="collapsed",
+        key="places.list",
+        persist_state="session",
+    )
+
+
+def selected_place(listed: pd.DataFrame) -> int:
+    """The place last clicked if it is listed, or else the first."""
+    matches = listed.index[listed["place_id"] == st.session_state.get(SELECTED)]
+    return int(matches[0] if len(matches) else listed.index[0])
+
+
+def place_table(view: View, listed: pd.DataFrame, place: int, list_name: str) -> pd.DataFrame:
+    """Draw the table. Returns its places, with their rank intervals if those were asked for."""
+    table_slot = st.container()
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        count = "1 place" if len(listed) == 1 else f"{len(listed):,} places"
+        st.caption(f"{count}, {LISTS[list_name].meaning}.")
+        wants_intervals = st.toggle(
+            "Rank ranges",
+            key=_INTERVALS,
+            help="How sure each rank is, found by ranking many samples of the people.",
+        )
+    rows = listed.assign(probability=listed["probability"] * 100)
+    if wants_intervals:
+        listed = listed.join(view.intervals)
+        rows["range"] = (
+            listed["best_rank"].astype(str) + "\u2013" + listed["worst_rank"].astype(str)
+        )
+
+    st.session_state[_TABLE] = {"selection": {"rows": [listed.index.tolist().index(place)]}}
+    table_slot.dataframe(
+        rows[[column for column in COLUMNS if column in rows]],
+        height=HEIGHT_PX,
+        hide_index=True,
+        column_config=COLUMNS,
+        key=_TABLE,
+        on_select=partial(_row_clicked, listed["place_id"].tolist()),
+        selection_mode=["single-row", "single-cell"],
+    )
+    return listed
+
+
+def downloads(view: View, listed: pd.DataFrame) -> None:
+    stem = "places-synthetic" if view.city.synthetic else "places"
+    with st.popover("Download", icon=":material/download:"):
+        st.download_button(
+            "CSV, for Excel",
+            partial(to_csv_file, listed),
+            f"{stem}.csv",
+            "text/csv",
+            on_click="ignore",
+        )
+        st.download_button(
+            "GeoJSON, for QGIS",
+            partial(to_geojson, listed),
+            f"{stem}.geojson",
+            "application/geo+json",
+            on_click="ignore",
+        )
+
+
+def _row_clicked(place_ids: list[str]) -> None:
+    selection = st.session_state[_TABLE]["selection"]
+    rows = [row for row, _ in selection.get("cells", ())] or selection["rows"]
+    if rows:
+        st.session_state[SELECTED] = st.session_state[FOCUS] = place_ids[rows[0]]
