@@ -1,5 +1,6 @@
 """Runs the sampler's chains and averages their samples."""
 
+from collections.abc import Container
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -10,13 +11,19 @@ from scipy import sparse
 
 from engine.arrays import Floats
 from engine.next_stop.convergence import Convergence
-from engine.next_stop.gibbs import BY_POPULARITY, Circles, Counts, State, Steps, sweep
+from engine.next_stop.gibbs import BY_POPULARITY, Counts, People, State, Steps, sweep
 from engine.next_stop.matrices import tally
 from engine.progress import Progress
 from engine.settings.next_stop import NextStopSettings
 
 THREADS = 2
-STEPS_BETWEEN_REPORTS = 300_000
+DRAWS_A_STEP = 3
+# The share of steps that start by topic. Chains that started alike would agree for no reason.
+START_SHARES = (0.8, 0.2)
+FIRST_SWEEPS = 100
+MAX_UPDATES = 40_000_000
+STEPS_BETWEEN_REPORTS = 400_000
+SWEEP_OVERHEAD_STEPS = 10_000
 
 
 class Priors(NamedTuple):
@@ -32,7 +39,7 @@ class Problem(NamedTuple):
     """Everything that stays fixed while sampling."""
 
     steps: Steps
-    circles: Circles
+    people: People
     priors: Priors
 
 
@@ -73,59 +80,67 @@ class Chain:
         self._problem = problem
         self._rng = np.random.default_rng([seed, number])
         steps = problem.steps
-        # Chains start far apart, or their agreement would prove nothing.
-        by_topic = self._rng.random(len(steps.user)) < (0.8, 0.2)[number % 2]
+        by_topic = self._rng.random(len(steps.user)) < START_SHARES[number % len(START_SHARES)]
         own_topic = np.repeat(steps.pair_topic, np.diff(steps.pair_starts))
         self.state = State(steps.user.copy(), np.where(by_topic, own_topic, BY_POPULARITY))
         self.counts = counts_of(problem, self.state)
         self.trace: list[float] = []
-        self.sample_count = 0
+        self.forget_samples()
+
+    def advance(self, sweeps: int, sampled: Container[int] = ()) -> None:
+        """Sweep, and add the state to the sums after each sweep whose number is in `sampled`."""
+        steps, people, _ = self._problem
+        for _sweep in range(sweeps):
+            draws = self._rng.random((len(steps.user), DRAWS_A_STEP))
+            log_probability = sweep(steps, people, self.counts, self.state, draws)
+            self.trace.append(log_probability / max(len(steps.user), 1))
+            if len(self.trace) in sampled:
+                self._take_sample()
+
+    def forget_samples(self) -> None:
         self.count_sums = [np.zeros_like(table) for table in self.counts]
-        self.move_sums = sparse.csr_array(self._moves_shape)
+        self.move_sums = sparse.csr_array((self.counts.leaving.size, len(self.counts.popular)))
 
-    def advance(self) -> None:
-        steps, circles, _ = self._problem
-        draws = self._rng.random((len(steps.user), 2))
-        log_probability = sweep(steps, circles, self.counts, self.state, draws)
-        self.trace.append(log_probability / max(len(steps.user), 1))
-
-    def take_sample(self) -> None:
+    def _take_sample(self) -> None:
         steps, choice = self._problem.steps, self.state.choice
         by_topic = choice != BY_POPULARITY
         row = steps.origin * self.counts.taste.shape[1] + choice
-        self.move_sums += tally(row[by_topic], steps.place[by_topic], self._moves_shape)
+        self.move_sums += tally(row[by_topic], steps.place[by_topic], self.move_sums.shape)
         for total, table in zip(self.count_sums, self.counts, strict=True):
             total += table
-        self.sample_count += 1
-
-    @property
-    def _moves_shape(self) -> tuple[int, int]:
-        return self.counts.leaving.size, len(self.counts.popular)
 
 
 def run_chains(
     problem: Problem, settings: NextStopSettings, seed: int, progress: Progress
 ) -> Posterior:
+    """With no set number of sweeps, a run that has not settled is the burn-in of a longer one."""
     chains = [Chain(problem, seed, number) for number in range(settings.chains)]
-    sweeps = range(settings.burn_in + settings.sweeps)
-    sampled = range(sweeps[-1], settings.burn_in - 1, -settings.thinning)
-    stride = max(1, STEPS_BETWEEN_REPORTS // max(len(problem.steps.user), 1000))
-    with ThreadPoolExecutor(THREADS) as pool:
-        for start in sweeps[::stride]:
-            progress(start / len(sweeps), "Learning where people go next")
-            list(pool.map(partial(_run, sweeps[start : start + stride], sampled), chains))
+    steps = max(len(problem.steps.user), SWEEP_OVERHEAD_STEPS)
+    burn_in, sweeps = settings.burn_in, settings.sweeps or FIRST_SWEEPS
+    while True:
+        sampled = range(burn_in + sweeps, burn_in, -settings.thinning)
+        _run(chains, sampled, max(1, STEPS_BETWEEN_REPORTS // (steps * len(chains))), progress)
+        convergence = Convergence(np.array([chain.trace for chain in chains]), burn_in)
+        burn_in, sweeps = burn_in + sweeps, 2 * sweeps
+        if settings.sweeps or convergence.converged or (burn_in + sweeps) * steps > MAX_UPDATES:
+            break
 
-    samples = sum(chain.sample_count for chain in chains)
+    samples = len(sampled) * len(chains)
     tables = zip(*(chain.count_sums for chain in chains), strict=True)
     return Posterior(
         counts=Counts(*(np.sum(by_chain, axis=0) / samples for by_chain in tables)),
         moves=sum((chain.move_sums for chain in chains[1:]), chains[0].move_sums) / samples,
-        convergence=Convergence(np.array([chain.trace for chain in chains]), settings.burn_in),
+        convergence=convergence,
     )
 
 
-def _run(sweeps: range, sampled: range, chain: Chain) -> None:
-    for number in sweeps:
-        chain.advance()
-        if number in sampled:
-            chain.take_sample()
+def _run(chains: list[Chain], sampled: range, stride: int, progress: Progress) -> None:
+    """Take the chains to the last sampled sweep, reporting after every `stride` sweeps."""
+    for chain in chains:
+        chain.forget_samples()
+    end = max(sampled)
+    with ThreadPoolExecutor(THREADS) as pool:
+        for done in range(len(chains[0].trace), end, stride):
+            progress(done / end, "Learning where people go next")
+            sweeps = min(stride, end - done)
+            list(pool.map(partial(Chain.advance, sweeps=sweeps, sampled=sampled), chains))

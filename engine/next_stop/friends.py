@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from engine.arrays import Floats
+from engine.arrays import Flags, Floats
 from engine.city import City
-from engine.next_stop.gibbs import Circles
+from engine.next_stop.gibbs import People
 from engine.next_stop.matrices import one_hot, row_numbers, tally, with_values
 from engine.next_stop.mixture import fit_mixture
 from engine.next_stop.topics import Topics
@@ -28,15 +28,22 @@ def friend_closeness(city: City, topics: Topics, link_weight: float, seed: int) 
     return with_values(links, _over_mean(mentions + gamma, links))
 
 
-def circles_of(closeness: sparse.csr_array, own_weight: float) -> Circles:
-    """Each user first, since most draws end there, and then their friends."""
+def people_of(closeness: sparse.csr_array, own_weight: float, labels: Flags) -> People:
+    """Each user comes first in their circle, since most draws end there."""
     users, friend_count = closeness.shape[0], np.diff(closeness.indptr)
     friend_weight = (1 - own_weight) * closeness.data / friend_count[row_numbers(closeness)]
     first = closeness.indptr[:-1]
-    return Circles(
-        starts=closeness.indptr + np.arange(users + 1),
-        person=np.insert(closeness.indices.astype(np.int64), first, np.arange(users)),
-        weight=np.insert(friend_weight, first, np.where(friend_count > 0, own_weight, 1)),
+    weight = np.insert(friend_weight, first, np.where(friend_count > 0, own_weight, 1))
+    starts = closeness.indptr + np.arange(users + 1)
+    running_weight = weight.cumsum() - np.repeat(np.arange(users), friend_count + 1)
+    running_weight[starts[1:] - 1] = 1  # so that rounding cannot let a draw run past the end
+    label_rows = sparse.csr_array(labels)
+    return People(
+        circle_starts=starts,
+        member=np.insert(closeness.indices.astype(np.int64), first, np.arange(users)),
+        running_weight=running_weight,
+        label_starts=label_rows.indptr.astype(np.int64),
+        label=label_rows.indices.astype(np.uint32),
     )
 
 

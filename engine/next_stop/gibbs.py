@@ -8,6 +8,7 @@ sorted, so its one row in use is counted afresh from the steps between the same 
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.compiled import compiled
@@ -36,12 +37,20 @@ class Steps(NamedTuple):
     off_topic: float
 
 
-class Circles(NamedTuple):
-    """Each user and their friends, with fixed weights (phi UF), as compressed rows."""
+class People(NamedTuple):
+    """Two lists for each user, as compressed rows.
 
-    starts: Ints
-    person: Ints
-    weight: Floats
+    Attributes:
+        member: the user and then their friends.
+        running_weight: the members' fixed weights (phi UF), as a running sum within each circle.
+        label: the topics that the user has visited (L), the only ones they can pass on.
+    """
+
+    circle_starts: Ints
+    member: Ints
+    running_weight: Floats
+    label_starts: Ints
+    label: NDArray[np.uint32]  # unsigned, which spares the inner loop a test for negative indices
 
 
 class Counts(NamedTuple):
@@ -70,43 +79,37 @@ class State(NamedTuple):
 
 
 @compiled
-def sweep(steps: Steps, circles: Circles, counts: Counts, state: State, draws: Floats) -> float:
-    """Resample every step, with two uniform draws each. Returns the steps' log-probability."""
+def sweep(steps: Steps, people: People, counts: Counts, state: State, draws: Floats) -> float:
+    """Resample every step, with three uniform draws each. Returns the steps' log-probability."""
     topics = counts.taste.shape[1]
-    in_pair, choices = np.empty(topics), np.empty(topics + 1)
-    people = np.empty(len(counts.taste))
+    in_pair, running = np.zeros(topics), np.zeros(topics + 1)
     log_probability = 0.0
     for pair in range(len(steps.pair_prior)):
-        count_pair(steps, state, pair, in_pair)
-        for step in range(steps.pair_starts[pair], steps.pair_starts[pair + 1]):
-            user, person = steps.user[step], state.person[step]
+        run = range(steps.pair_starts[pair], steps.pair_starts[pair + 1])
+        for step in run:
+            if state.choice[step] != BY_POPULARITY:
+                in_pair[state.choice[step]] += 1
+        for step in run:
+            person = state.person[step]
             count_step(steps, counts, in_pair, step, person, state.choice[step], -1.0)
 
-            total = weigh_choices(steps, counts, in_pair, step, person, choices)
-            choice = _drawn(choices, topics + 1, total * draws[step, 0]) - 1
+            total = weigh_choices(steps, people, counts, in_pair, pair, step, person, running)
             log_probability += np.log(total)
+            option = _first_past(running, 0, total * draws[step, 0])
+            label = people.label_starts[person] + option - 1
+            choice = people.label[label] if option > 0 else BY_POPULARITY
 
-            first, size = circles.starts[user], circles.starts[user + 1] - circles.starts[user]
-            total = weigh_people(circles, counts, user, choice, people)
-            person = circles.person[first + _drawn(people, size, total * draws[step, 1])]
+            # One Metropolis step, so that a thousand friends cost little more than one.
+            circle = people.circle_starts[steps.user[step]]
+            other = people.member[_first_past(people.running_weight, circle, draws[step, 1])]
+            if other != person and draws[step, 2] < odds_of_person(counts, choice, other, person):
+                person = other
 
             state.person[step], state.choice[step] = person, choice
             count_step(steps, counts, in_pair, step, person, choice, 1.0)
+        for step in run:
+            in_pair[state.choice[step]] = 0
     return log_probability
-
-
-@compiled
-def count_pair(steps: Steps, state: State, pair: int, in_pair: Floats) -> None:
-    """Fill in n ZV + delta of one pair of places, for each topic."""
-    start, end = steps.pair_starts[pair], steps.pair_starts[pair + 1]
-    origin, own_topic = steps.origin[start], steps.pair_topic[pair]
-    prior = steps.pair_prior[pair]
-    for topic in range(len(in_pair)):
-        in_pair[topic] = prior * steps.off_topic * steps.topic_scale[origin, topic]
-    in_pair[own_topic] = prior * steps.topic_scale[origin, own_topic]
-    for step in range(start, end):
-        if state.choice[step] != BY_POPULARITY:
-            in_pair[state.choice[step]] += 1
 
 
 @compiled
@@ -128,42 +131,46 @@ def count_step(
 
 @compiled
 def weigh_choices(
-    steps: Steps, counts: Counts, in_pair: Floats, step: int, person: int, weights: Floats
+    steps: Steps,
+    people: People,
+    counts: Counts,
+    in_pair: Floats,
+    pair: int,
+    step: int,
+    person: int,
+    running: Floats,
 ) -> float:
-    """Equations 4 to 6 given the person: popularity first, then each topic. Returns the sum."""
+    """Equations 4 to 6 for a step that is out of the counts, given its person.
+
+    Fills in a running sum, over popularity and then the person's labels, and returns its end.
+    """
     user, origin = steps.user[step], steps.origin[step]
     by_topic = counts.switch[user, 1] / (counts.switch[user, 0] + counts.switch[user, 1])
-    total = (1 - by_topic) * counts.popular[steps.place[step]] / counts.popular_total[0]
-    weights[0] = total
+    total: float = (1 - by_topic) * counts.popular[steps.place[step]] / counts.popular_total[0]
+    running[0] = total
     scale = by_topic / counts.taste_total[person]
-    for topic in range(len(in_pair)):
-        weight = scale * counts.taste[person, topic] * in_pair[topic] / counts.leaving[origin, topic]
-        weights[topic + 1] = weight
-        total += weight
-    return float(total)
-
-
-@compiled
-def weigh_people(
-    circles: Circles, counts: Counts, user: int, choice: int, weights: Floats
-) -> float:
-    """Equation 4 given the choice, for each of the user's circle. Returns the sum."""
-    first, total = circles.starts[user], 0.0
-    for member in range(first, circles.starts[user + 1]):
-        weight, person = circles.weight[member], circles.person[member]
-        if choice != BY_POPULARITY:
-            weight *= counts.taste[person, choice] / counts.taste_total[person]
-        weights[member - first] = weight
-        total += weight
+    first, own_topic = people.label_starts[person], steps.pair_topic[pair]
+    for option in range(people.label_starts[person + 1] - first):
+        topic = people.label[first + option]
+        delta = steps.pair_prior[pair] * steps.topic_scale[origin, topic]
+        delta *= 1.0 if topic == own_topic else steps.off_topic
+        chance = (in_pair[topic] + delta) / counts.leaving[origin, topic]
+        total += scale * counts.taste[person, topic] * chance
+        running[option + 1] = total
     return total
 
 
 @compiled
-def _drawn(weights: Floats, size: int, target: float) -> int:
-    """The first index at which the running sum passes the target."""
-    reached = 0.0
-    for index in range(size - 1):
-        reached += weights[index]
-        if reached > target:
-            return index
-    return size - 1
+def odds_of_person(counts: Counts, choice: int, other: int, person: int) -> float:
+    """How much likelier the choice is from the other's taste than from this person's."""
+    if choice == BY_POPULARITY:
+        return 1.0
+    theirs = counts.taste[other, choice] / counts.taste_total[other]
+    return float(theirs * counts.taste_total[person] / counts.taste[person, choice])
+
+
+@compiled
+def _first_past(running: Floats, index: int, target: float) -> int:
+    while running[index] < target:
+        index += 1
+    return index

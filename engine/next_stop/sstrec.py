@@ -7,7 +7,7 @@ from scipy import sparse
 from engine.arrays import Floats, Ints
 from engine.city import KINDS, City
 from engine.next_stop.chains import Priors, Problem, run_chains
-from engine.next_stop.friends import circles_of, friend_closeness
+from engine.next_stop.friends import friend_closeness, people_of
 from engine.next_stop.gibbs import Steps
 from engine.next_stop.matrices import one_hot, pick, shares, tally, with_values
 from engine.next_stop.scorer import Scorer
@@ -94,7 +94,7 @@ def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettin
     sigma = ((places["checkins"] + places["reviewers"]).clip(lower=1) * places["shown"]).to_numpy()
     return Problem(
         steps=_sorted_steps(prior, settings.step_prior),
-        circles=circles_of(closeness, settings.own_weight),
+        people=people_of(closeness, settings.own_weight, labels),
         priors=Priors(
             switch=settings.switch_prior,
             popular=settings.popularity_prior * sigma,
@@ -105,7 +105,7 @@ def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettin
 
 
 def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
-    moves = prior.city.steps if prior.by_gravity else _all_moves(prior.city)
+    moves = _distinct_steps(prior.city) if prior.by_gravity else _all_moves(prior.city)
     moves = moves[moves["place"].isin(prior.city.shown)].sort_values(["origin", "place"])
     user, origin, place = (moves[name].to_numpy(np.int64) for name in ("user", "origin", "place"))
     weight = prior.weights(origin, place[:, None])[:, 0]
@@ -121,6 +121,11 @@ def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
         topic_scale=strength / prior.totals,
         off_topic=prior.off_topic,
     )
+
+
+def _distinct_steps(city: City) -> pd.DataFrame:
+    """Steps within an outing, once for each person, so that one commute is not a trend."""
+    return city.steps.drop_duplicates(["user", "origin", "place"])
 
 
 def _all_moves(city: City) -> pd.DataFrame:

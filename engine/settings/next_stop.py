@@ -34,10 +34,10 @@ class NextStopSettings(Group):
         high=2000,
         unit="sweeps",
     )
-    sweeps: int = setting(
-        120,
+    sweeps: int | None = setting(
+        None,
         "Sweeps",
-        "Passes over the data that each chain makes after the burn-in.",
+        "Passes after the burn-in. If not set: 100, and more while the chains disagree.",
         low=4,
         high=5000,
         unit="sweeps",
@@ -65,7 +65,7 @@ class NextStopSettings(Group):
         high=100,
     )
     step_prior: float = setting(
-        20.0,
+        10.0,
         "Step prior",
         "Steps seen from a place in one topic that weigh as much as the prior guess (delta).",
         low=0.01,
