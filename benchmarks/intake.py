@@ -1,6 +1,7 @@
 """From a synthetic world file in the SNAP layout to its list of cities, beside pandas."""
 
 import argparse
+import gzip
 import multiprocessing
 import shutil
 import time
@@ -12,7 +13,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from isal.igzip import IGzipFile
 from pyarrow import csv
 
 from benchmarks.measure import Result, peak_memory_mb, print_table, timed
@@ -33,6 +33,7 @@ SHARE_AT_HOME = 0.8
 NEIGHBOURING_VENUES = 5
 SPREAD_DEGREES = 0.05
 FIRST_SECOND, LAST_SECOND = 1_233_000_000, 1_288_000_000
+GZIP_LEVEL = 3
 CHUNK_ROWS = 600_000
 MOST_ROWS_FOR_PANDAS = 20_000_000
 
@@ -64,7 +65,7 @@ def write_world(folder: Path, rows: int) -> tuple[Path, Path]:
     town_of_venue = np.sort(random.choice(TOWNS, max(rows // ROWS_PER_VENUE, 1), p=share))
     positions = largest[["lat", "lon"]].to_numpy()[town_of_venue]
     positions = (positions + random.normal(0, SPREAD_DEGREES, positions.shape)).round(10)
-    positions = positions[np.lexsort([cell_of(*positions.T), town_of_venue])]
+    positions = positions[np.lexsort((cell_of(*positions.T), town_of_venue))]
 
     plain, packed = folder / "world.txt", folder / "world.txt.gz"
     layout = csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
@@ -81,7 +82,7 @@ def write_world(folder: Path, rows: int) -> tuple[Path, Path]:
                 "venue": venues,
             }
             csv.write_csv(pa.table(columns), file, layout)
-    with plain.open("rb") as source, IGzipFile(packed, "wb") as target:
+    with plain.open("rb") as source, gzip.open(packed, "wb", GZIP_LEVEL) as target:
         shutil.copyfileobj(source, target)
     return plain, packed
 

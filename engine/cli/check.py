@@ -23,7 +23,7 @@ CITIES_SHOWN = 20
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "--rejected",
-    type=click.File("xb", lazy=True),
+    type=click.File("xb", lazy=False),
     help="Write the file, line, reason and faulty value of each rejected row to this new CSV file.",
 )
 def check(data: Data, as_json: bool, rejected: BinaryIO | None) -> None:

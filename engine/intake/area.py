@@ -66,4 +66,6 @@ def city_named(cities: tuple[CitySummary, ...], name: str | None) -> CitySummary
 
 
 def simple_name(name: str) -> str:
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", name.casefold()))
+    """Without case, accents, spaces and punctuation."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return re.sub(r"[\s!-/:-@\[-`\u0300-\u036f\u2019]", "", letters)

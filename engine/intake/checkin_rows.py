@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from engine.errors import InputError
 from engine.intake import cells as read
 from engine.intake.checked import Checked, Fault, Plan, sift
 from engine.intake.columns import Columns, place_columns
@@ -21,7 +20,8 @@ from engine.intake.positions import (
     swapped,
 )
 from engine.intake.sheet import Sheet
-from engine.intake.times import TIME_OF_DAY, Times, in_zones, is_plausible, parse_times
+from engine.intake.times import Times, are_times_of_day, in_zones, is_plausible, parse_times
+from engine.intake.unclear import ColumnError
 from engine.settings.intake import DateOrder, IntakeSettings
 
 MOST_VISITS_IN_A_ROW = 1_000_000
@@ -38,16 +38,14 @@ def plan_checkins(
 ) -> Plan:
     """Decide from the `first` batch what holds for the whole file."""
     columns = place_columns(sheet, "checkins", settings, located=venues is not None)
-    for role in ("time", "date"):
-        if role in columns and not first[columns[role]].notna().any():
-            del columns[role]
-    if "time" in columns and not _is_time_of_day(sheet.head[columns["time"]]):
-        columns.pop("date", None)
+    if "time" in columns and not are_times_of_day(sheet.head[columns["time"]]):
+        day_column = columns.pop("date", None)
+        if not first[columns["time"]].notna().any():
+            del columns["time"]
+            columns |= {"time": day_column} if day_column else {}
     elif "time" in columns and "date" not in columns:
-        raise InputError(
-            f"{sheet.name} has times of day in {columns['time']}, but no dates. "
-            "Name their column with intake.date_column."
-        )
+        cause = f"{sheet.name} has times of day in {columns['time']}, but no clear column of dates."
+        raise ColumnError(cause, "intake.date_column", "checkins", sheet.head, columns)
     day_column = columns.get("date") or columns.get("time")
     order = settings.date_order
     if day_column and not order and sheet.head[day_column].str.contains(r"^\D*\d\d?\D").any():
@@ -101,7 +99,7 @@ class CheckinReader:
         }
         for role in cleaners.keys() & columns.keys():
             rows[role] = cleaners[role](cells[columns[role]])
-        if "time" in columns or "date" in columns:
+        if "time" in columns:
             faults += self._add_times(cells, rows)
         if "count" in columns:
             rows["count"] = read.whole_numbers(cells[columns["count"]])
@@ -114,7 +112,7 @@ class CheckinReader:
 
     def _add_times(self, cells: pd.DataFrame, rows: pd.DataFrame) -> list[Fault]:
         column = self.columns.get("date") or self.columns["time"]
-        start = self._times(cells, self.columns.get("time"))
+        start = self._times(cells, self.columns["time"])
         rows["time"], rows["zoned"] = start.time, start.zoned
         if "end" in self.columns:
             end = self._times(cells, self.columns["end"])
@@ -129,9 +127,9 @@ class CheckinReader:
             Fault("impossible date", ~is_plausible(start.time), column),
         ]
 
-    def _times(self, cells: pd.DataFrame, column: str | None) -> Times:
-        text = cells[column or self.columns["date"]]
-        if column and "date" in self.columns and _is_time_of_day(text.dropna().head(100)):
+    def _times(self, cells: pd.DataFrame, column: str) -> Times:
+        text = cells[column]
+        if "date" in self.columns and are_times_of_day(text):
             days = cells[self.columns["date"]].str.replace(r"[T ]00:00[0:.]*$", "", regex=True)
             text = days + " " + text
         times = parse_times(text, self.order)
@@ -163,10 +161,6 @@ class CheckinReader:
             Fault("position out of range", positions["lat"].abs() > 90, lat),
             Fault("position out of range", ~is_on_earth(positions), lon),
         ], from_venues
-
-
-def _is_time_of_day(cells: "pd.Series[str]") -> bool:
-    return bool(cells.dropna().str.match(rf"\s*{TIME_OF_DAY}(Z|[-+][\d:]+)?\s*$").mean() > 0.5)
 
 
 def _stay_unit(first: pd.DataFrame, columns: Columns) -> str | None:

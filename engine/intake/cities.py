@@ -43,7 +43,8 @@ def find_cities(store: Store) -> tuple[CitySummary, ...]:
         CREATE TABLE user_cells AS
         SELECT "user", cell, count(*) AS checkins FROM checkins GROUP BY ALL""")
     cells = store.run("""
-        SELECT cell, sum(checkins)::BIGINT AS checkins FROM user_cells GROUP BY cell ORDER BY cell""")
+        SELECT cell, sum(checkins)::BIGINT AS checkins FROM user_cells
+        GROUP BY cell ORDER BY cell""")
     town_of_cell, seats = _towns_of(cells)
     cells["area"] = _cores(seats)[town_of_cell]
     store.run("CREATE TABLE cells AS SELECT cell, area FROM found", found=cells)
@@ -72,7 +73,7 @@ def _towns_of(cells: pd.DataFrame) -> tuple[Ints, pd.DataFrame]:
     seats = seats.fillna({"population": 1}).assign(checkins=cells["checkins"])
     by_seat = seats.groupby(["lat", "lon"])
     how = {"name": "first", "region": "first", "population": "max", "checkins": "sum"}
-    return by_seat.ngroup().to_numpy(), by_seat.agg(how).reset_index()
+    return np.asarray(by_seat.ngroup(), dtype=np.int64), by_seat.agg(how).reset_index()
 
 
 def _cores(seats: pd.DataFrame) -> Ints:

@@ -1,5 +1,8 @@
 """Which column plays which role: by setting, by name, or by what its cells look like."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 
 from engine.errors import InputError
@@ -7,7 +10,7 @@ from engine.intake import cells as read
 from engine.intake.positions import POINT, degrees
 from engine.intake.roles import USUAL_NAMES, Kind, plain
 from engine.intake.sheet import Sheet
-from engine.intake.times import TIME_OF_DAY, is_plausible, parse_times
+from engine.intake.times import are_times_of_day, is_plausible, parse_times
 from engine.intake.unclear import ColumnError
 from engine.settings.intake import DateOrder, IntakeSettings
 
@@ -15,7 +18,7 @@ Columns = dict[str, str]
 """From role to column name."""
 
 NO_COLUMN = "none"
-MOST = 0.6
+MOST, SOME = 0.6, 0.2
 ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
 ROLE_WORDS = {"user": "user", "lat": "latitude", "lon": "longitude", "place": "place id"}
 
@@ -33,10 +36,11 @@ def place_columns(sheet: Sheet, kind: Kind, settings: IntakeSettings, located: b
     _settle_where(sheet.head, columns)
     _add_by_content(sheet, kind, columns)
     columns = {role: name for role, name in columns.items() if name != NO_COLUMN}
-    if "lat" not in columns and "point" not in columns and "place" not in columns and located:
-        columns |= {"place": columns["name"]} if "name" in columns else {}
-    if kind == "venues" and "place" not in columns and "name" in columns:
-        columns["place"] = columns["name"]
+    if "date" in columns and "time" not in columns:
+        columns["time"] = columns.pop("date")
+    needs_key = kind == "venues" or (located and not {"lat", "point"} & set(columns))
+    if needs_key and "name" in columns:
+        columns.setdefault("place", columns["name"])
     missing = _missing_roles(columns, kind, located)
     if missing:
         raise _unsure(sheet, kind, columns, missing)
@@ -104,41 +108,34 @@ def _settle_where(head: pd.DataFrame, columns: Columns) -> None:
 
 
 def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
-    def free() -> dict[str, "pd.Series[str]"]:
-        cells = {str(name): read.trimmed(sheet.head[name]).dropna() for name in sheet.head}
-        return {
-            name: some for name, some in cells.items() if len(some) and name not in columns.values()
-        }
+    """Fill roles only where exactly as many unused columns look the part."""
+
+    def unused(looks_right: Callable[["pd.Series[str]"], bool]) -> list[str]:
+        names = [name for name in sheet.head.columns if name not in columns.values()]
+        filled = {name: read.trimmed(sheet.head[name]).dropna() for name in names}
+        return [name for name, cells in filled.items() if len(cells) and looks_right(cells)]
 
     def claim(roles: list[str], names: list[str]) -> None:
         if len(names) == len(roles) and not set(roles) & set(columns):
             columns.update(zip(roles, names, strict=True))
 
-    claim(["point"], [name for name, cells in free().items() if _are_points(cells)])
+    claim(["point"], unused(_are_points))
     if kind == "checkins":
-        dated = [name for name, cells in free().items() if _are_dates(cells, not sheet.has_header)]
-        claim(["time"], [name for name, cells in free().items() if _are_hours(cells)])
-        if "time" not in columns or _are_hours(sheet.head[columns["time"]].dropna()):
-            claim(["date" if "time" in columns or "date" in columns else "time"], dated)
+        claim(["time"], unused(are_times_of_day))
+        claim(["date"], unused(partial(_are_dates, may_be_epoch=not sheet.has_header)))
     if sheet.has_header:
         return
-    claim(["lat", "lon"], [name for name, cells in free().items() if _are_degrees(cells)])
-    wordy = [name for name, cells in free().items() if cells.str.contains(r"\S \S").mean() > 0.2]
+    claim(["lat", "lon"], unused(_are_degrees))
+    wordy = unused(lambda cells: bool(cells.str.contains(r"\S \S").mean() > SOME))
     claim(["name", "category"][: len(wordy)], wordy)
-    if kind == "venues":
-        claim(["place", "name"][: len(free())], list(free()))
-    elif len(columns) > 0:
-        claim(
-            [role for role in ("user", "place") if role not in columns][: len(free())], list(free())
-        )
+    if columns:
+        rest = unused(lambda _: True)
+        in_order = ("user", "place") if kind == "checkins" else ("place", "name")
+        claim([role for role in in_order if role not in columns][: len(rest)], rest)
 
 
 def _are_points(cells: "pd.Series[str]") -> bool:
     return bool((cells.str.contains(r"\(|\..*\.") & cells.str.match(POINT)).mean() > MOST)
-
-
-def _are_hours(cells: "pd.Series[str]") -> bool:
-    return bool(cells.str.match(rf"\s*{TIME_OF_DAY}(Z|[-+][\d:]+)?\s*$").mean() > MOST)
 
 
 def _are_dates(cells: "pd.Series[str]", may_be_epoch: bool) -> bool:

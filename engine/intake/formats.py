@@ -8,13 +8,15 @@ from contextlib import contextmanager
 
 import chardet
 import pyarrow as pa
-from isal import isal_zlib
+from isal.igzip_lib import IsalError
 from python_calamine import CalamineError
 
 from engine.errors import InputError
-from engine.intake.delimited import delimited_sheet
+from engine.intake.from_csv import csv_sheet
+from engine.intake.from_json import json_sheet
+from engine.intake.from_parquet import parquet_sheet
+from engine.intake.from_workbook import workbook_sheet
 from engine.intake.sheet import Sheet
-from engine.intake.structured import json_sheet, parquet_sheet, workbook_sheet
 from engine.intake.unclear import UnclearError
 from engine.intake.unpack import ZIP_START, Member
 
@@ -27,8 +29,8 @@ USUAL_ENCODINGS = (
 NO_TABLE = re.compile(r"\s*(%PDF|<[!?]|<html|\{\\rtf)|(?:[^\x01-\x08]*[\x01-\x08]){3}", re.I)
 JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
 JSON_LINES_START = re.compile(r"\s*\{.*\}\s*\n\s*\S")
-DAMAGE: tuple[type[Exception], ...] = (
-    *(OSError, EOFError, zlib.error, isal_zlib.error, zipfile.BadZipFile, NotImplementedError),
+DAMAGE = (
+    *(OSError, EOFError, zlib.error, IsalError, zipfile.BadZipFile, NotImplementedError),
     *(CalamineError, pa.ArrowException, RecursionError),
 )
 
@@ -57,7 +59,7 @@ def open_sheet(member: Member, encoding: str | None) -> Sheet:
         raise InputError(f"{member.name} is not a table. Give a CSV, Excel, Parquet or JSON file.")
     if JSON_START.match(text):
         return json_sheet(member, encoding, one_per_line=bool(JSON_LINES_START.match(text)))
-    return delimited_sheet(member, encoding)
+    return csv_sheet(member, encoding)
 
 
 @contextmanager

@@ -67,7 +67,9 @@ def strongest_town(lat: ArrayLike, lon: ArrayLike) -> tuple[Ints, Floats]:
     town, pull = np.full(len(points), NO_TOWN), np.zeros(len(points))
     for rows, tree in size_classes():
         km, nearest = tree.query(points, CANDIDATES_PER_CLASS, distance_upper_bound=REACH_KM)
-        for candidate, distance_km in zip(rows.take(nearest.T, mode="clip"), km.T, strict=True):
+        for candidate, distance_km in zip(
+            rows.take(nearest.T, mode="clip"), np.transpose(km), strict=True
+        ):
             its_pull = population[candidate] / (distance_km + TOWN_RADIUS_KM) ** 2
             town, pull = np.where(its_pull > pull, candidate, town), np.maximum(its_pull, pull)
     return town, pull

@@ -96,7 +96,7 @@ def _kind_by_name(name: str) -> Kind | None:
 
 def _refuse_unusable(files: list[FileRead], store: Store) -> None:
     checkins = {number: file for number, file in enumerate(files) if file.kind == "checkins"}
-    timed = {bool({"time", "date"} & set(file.columns)): file.name for file in checkins.values()}
+    timed = {"time" in file.columns: file.name for file in checkins.values()}
     if len(timed) > 1:
         raise InputError(
             f"{timed[True]} has times and {timed[False]} has none. Load them one at a time."

@@ -32,6 +32,10 @@ def read_city(dataset: Dataset, area: AreaSettings) -> CityTables:
     visits["venue"], venues = _venues(dataset.store, visits)
     visits["user"], user_ids = pd.factorize(visits["user"], sort=True)
     people = pd.DataFrame({"user": user_ids, "number": np.arange(len(user_ids))})
+    elsewhere = dataset.store.run(CATEGORIES_ELSEWHERE, people=people, local=chosen.local_cells)
+    categories = pd.concat([venues["category"], elsewhere["category"]])
+    for table in (venues, elsewhere):
+        table["category"] = table["category"].replace(_commonest_spellings(categories))
     columns = ["user", "time", "venue", "count", "stay_minutes"]
     checkins = visits.sort_values(columns, ignore_index=True)
     return CityTables(
@@ -43,9 +47,7 @@ def read_city(dataset: Dataset, area: AreaSettings) -> CityTables:
         users=_users(dataset, chosen, people),
         checkins=checkins[["user", "venue", "time", "count", "stay_minutes"]],
         friends=dataset.store.run(FRIENDS, people=people),
-        categories_elsewhere=dataset.store.run(
-            CATEGORIES_ELSEWHERE, people=people, local=chosen.local_cells
-        ),
+        categories_elsewhere=elsewhere.groupby(["user", "category"], as_index=False).sum(),
         lists=dataset.store.run(LISTS, people=people),
     )
 
@@ -79,7 +81,8 @@ def _in_period(visits: pd.DataFrame, first: date | None, last: date | None) -> p
     if visits["time"].hasnans:
         raise MissingInputError("The check-ins have no dates. Clear the first and the last day.")
     days = visits["time"].dt.tz_localize(None).dt.normalize()
-    return visits[days.between(pd.Timestamp(first or date.min), pd.Timestamp(last or date.max))]
+    since, until = pd.Timestamp(first or date.min), pd.Timestamp(last or date.max)
+    return visits[np.asarray(days.between(since, until), dtype=bool)]
 
 
 def _venues(store: Store, visits: pd.DataFrame) -> tuple["pd.Series[int]", pd.DataFrame]:
@@ -93,6 +96,17 @@ def _venues(store: Store, visits: pd.DataFrame) -> tuple["pd.Series[int]", pd.Da
         listed = venues.pop(f"listed_{axis}")
         venues[axis] = listed.where(gap_m <= LISTED_POSITION_TRUSTED_M, venues[axis])
     return numbers, venues
+
+
+def _commonest_spellings(categories: "pd.Series[str]") -> dict[str, str]:
+    """From "art museum" and "Art Museum." to "Art Museum", if that is the commonest."""
+    commonest: dict[str, str] = {}
+    respellings = {}
+    for spelling in categories.sort_values().value_counts().index:
+        usual = commonest.setdefault(simple_name(spelling) or spelling, spelling)
+        if usual != spelling:
+            respellings[spelling] = usual
+    return respellings
 
 
 def _users(dataset: Dataset, area: Area, people: pd.DataFrame) -> pd.DataFrame:
@@ -129,14 +143,16 @@ USERS = """
         FROM user_cells SEMI JOIN people USING ("user") JOIN cells USING (cell)
             JOIN areas USING (area)
         GROUP BY ALL),
-    homes AS (SELECT "user", min(home) AS stated FROM checkins_rows WHERE home NOT NULL GROUP BY ALL)
+    homes AS (
+        SELECT "user", min(home) AS stated FROM checkins_rows WHERE home NOT NULL GROUP BY ALL)
     SELECT "user" AS user_id, min(stated) AS stated,
         first(city ORDER BY checkins DESC, area) AS busiest,
         coalesce(sum(elsewhere), 0)::BIGINT AS checkins_elsewhere
     FROM by_area JOIN people USING ("user") LEFT JOIN homes USING ("user")
     GROUP BY "user", number ORDER BY number"""
 FRIENDS = """
-    SELECT DISTINCT least(one.number, two.number) AS "user", greatest(one.number, two.number) AS friend
+    SELECT DISTINCT least(one.number, two.number) AS "user",
+        greatest(one.number, two.number) AS friend
     FROM friends_rows AS link JOIN people AS one USING ("user")
         JOIN people AS two ON two."user" = link.other
     ORDER BY ALL"""

@@ -18,8 +18,9 @@ POINT = (
     r"(?:[\s,]+-?[\d.]+)*\s*[)\]]?\s*$"
 )
 DEGREES = re.compile(
-    r"(?P<before>[-+(NSEW]?)\s*(?P<degrees>\d+\.?\d*)\s*[°o]?\s*"
-    r"(?:(?P<minutes>[0-5]?\d(?:\.\d+)?)['′’]\s*(?:(?P<seconds>[0-5]?\d(?:\.\d+)?)[\"'′”]*)?)?"
+    r"(?P<before>[-+(NSEW]?)\s*(?P<degrees>\d+\.?\d*)\s*(?:[°o]\s*"
+    r"(?:(?P<minutes>[0-5]?\d(?:\.\d+)?)['\u2032\u2019]\s*"
+    r"(?:(?P<seconds>[0-5]?\d(?:\.\d+)?)[\"'\u2032\u201d]*)?)?)?"
     r"\s*(?P<after>[-)NSEW]?)",
     re.IGNORECASE,
 )

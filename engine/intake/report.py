@@ -159,17 +159,14 @@ def _notes(
     repeated_venues = counts["venue_rows"] - counts["venues"]
     repeated_links = counts["links_known"] - counts["pairs"]
     strangers = counts["links"] - counts["links_known"]
+    zone, shift = settings.clock_zone, settings.clock_shift_hours
     notes = {
         f"Times with no zone, taken as local to their city: {local:,}.": local,
-        f"Times were taken as local clock times that had been mistaken for {settings.clock_zone}.": (
-            settings.clock_zone
-        ),
-        f"Times were moved by {settings.clock_shift_hours:+g} hours.": settings.clock_shift_hours,
+        f"Times were taken as local clock times that had been mistaken for {zone}.": zone,
+        f"Times were moved by {shift:+g} hours.": shift,
         f"Check-ins in areas with too few people to be named: {unlisted:,}.": unlisted,
         f"Venue rows merged with another of the same id: {repeated_venues:,}.": repeated_venues,
-        f"Friend links merged with the same pair, either way round: {repeated_links:,}.": (
-            repeated_links
-        ),
+        f"Friend links that repeat a pair, either way round: {repeated_links:,}.": repeated_links,
         f"Friend links unused because one of the two has no check-ins: {strangers:,} of "
         f"{counts['links']:,}.": strangers,
     }

@@ -110,6 +110,14 @@ def in_batches(rows: Iterator[Row], columns: Sequence[str], total: int) -> Itera
         yield batch_of(some, columns, min(some[-1][0] / total, 1))
 
 
+def cell_text(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(cell_text, value))}]"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else re.sub("[\ud800-\udfff]", "\ufffd", str(value))
+
+
 def _filled(cells: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in cells)
 

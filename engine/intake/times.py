@@ -20,6 +20,7 @@ SECONDS_IN_DAY = 86_400
 SPREADSHEET_DAYS_BEFORE_1970 = 25_569
 SPREADSHEET_DAYS_BELOW = 100_000
 EPOCH_SECONDS_BELOW = 1e11
+SAMPLE_SIZE = 200
 
 TIME_OF_DAY = (
     r"(?P<hour>\d{1,2}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?))?"
@@ -63,6 +64,12 @@ def in_zones(times: Times, zones: "pd.Series[str]") -> Times:
 def is_plausible(time: "pd.Series[pd.Timestamp]") -> "pd.Series[bool]":
     end_of_next_year = datetime(datetime.now(UTC).year + 2, 1, 1)
     return (time >= EARLIEST) & (time < end_of_next_year)
+
+
+def are_times_of_day(cells: "pd.Series[str]") -> bool:
+    """Whether most cells hold a time with no date."""
+    some = cells.dropna().head(SAMPLE_SIZE)
+    return bool(some.str.match(rf"\s*{TIME_OF_DAY}(Z|[-+][\d:]+)?\s*$").mean() > 0.5)
 
 
 def _iso_times(cells: "pd.Series[str]") -> Times | None:

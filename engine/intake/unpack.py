@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from isal.igzip import IGzipFile
+from isal import igzip
 
 from engine.errors import InputError
 from engine.intake import limits
@@ -36,17 +36,18 @@ class Stream:
     def blocks(self, encoding: str, size_bytes: int) -> Iterator[str]:
         """The text in blocks of whole lines, each line ending in "\\n"."""
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
-        unfinished = ""
-        while content := self.unpacked.read(size_bytes):
+        unfinished, is_last = "", False
+        while not is_last:
+            content = self.unpacked.read(size_bytes)
             _check_unpacked(self.unpacked.tell(), self.packed.tell(), self.name)
-            lines, end, rest = decoder.decode(content).rpartition("\n")
-            if end:
-                yield f"{unfinished}{lines}\n"
-                unfinished = ""
-            unfinished += rest
+            is_last = len(content) < size_bytes
+            text = unfinished + decoder.decode(content, is_last)
+            lines, end, unfinished = text.rpartition("\n")
             limits.LINE_LENGTH.check(len(unfinished), self.name)
-        if unfinished := unfinished + decoder.decode(b"", final=True):
-            yield unfinished.removesuffix("\n") + "\n"
+            if is_last and unfinished:
+                yield text + "\n"
+            elif end:
+                yield lines + end
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,15 @@ class Member:
             is_gzip = file.read(len(GZIP_START)) == GZIP_START
             file.seek(0)
             if is_gzip:
-                file = stack.enter_context(IGzipFile(fileobj=file))
+                file = stack.enter_context(igzip.open(file))  # type: ignore[no-untyped-call]
             yield Stream(self.name, file, packed, max(self.path.stat().st_size, 1))
+
+    def whole(self) -> bytes:
+        """For the formats that cannot be read a piece at a time."""
+        with self.open() as stream:
+            content = stream.unpacked.read(limits.DOCUMENT_BYTES.most + 1)
+        limits.DOCUMENT_BYTES.check(len(content), self.name)
+        return content
 
 
 def members(path: Path) -> list[Member]:

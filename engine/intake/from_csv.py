@@ -1,6 +1,7 @@
 """CSV and its kin. Arrow reads regular blocks; a block with an odd line is read line by line."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -30,7 +31,7 @@ BLOCK_BYTES = 2**23
 MOST_LINES_IN_A_ROW = 100
 
 
-def delimited_sheet(member: Member, encoding: str) -> Sheet:
+def csv_sheet(member: Member, encoding: str) -> Sheet:
     with member.open() as stream:
         start = next(stream.blocks(encoding, HEAD_BYTES), "")
     heads = {
@@ -83,7 +84,7 @@ def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.Dat
     content = block.encode()
     try:
         table = arrow_csv.read_csv(
-            pa.BufferReader(content),
+            io.BytesIO(content),
             arrow_csv.ReadOptions(
                 column_names=list(columns), use_threads=False, block_size=len(content)
             ),

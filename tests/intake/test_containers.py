@@ -1,0 +1,174 @@
+import gzip
+import io
+import json
+import struct
+import zipfile
+from datetime import datetime
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from engine.errors import InputError
+from engine.intake import from_csv, limits
+
+HEADER = ["user_id", "time", "place_id", "name", "lat", "lon"]
+ROWS = [
+    ("007", "2010-06-05 10:00", "1", "Café du Père", 40.7359, -73.9911),
+    ("7", "2010-06-05 12:30", "2", "NA", 40.758, -73.9855),
+]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+
+
+def text(separator=",", end="\n", rows=(HEADER, *ROWS)):
+    return "".join(separator.join(map(str, row)) + end for row in rows)
+
+
+def zipped(**members):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, member in members.items():
+            archive.writestr(name, member)
+    return content.getvalue()
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on this export"])
+    sheet = book.create_sheet("Visits")
+    for row in (["Visits in June"], [], HEADER):
+        sheet.append(row)
+    for user, time, place, *rest in ROWS:
+        sheet.append([user, datetime.fromisoformat(time), float(place), *rest])
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def parquet(as_points=False):
+    table = pd.DataFrame(RECORDS).astype({"place_id": float})
+    table["time"] = pd.to_datetime(table["time"]).dt.tz_localize("America/New_York")
+    if as_points:
+        points = zip(table.pop("lon"), table.pop("lat"), strict=True)
+        table["geometry"] = [struct.pack("<BIdd", 1, 1, *point) for point in points]
+    return table.to_parquet()
+
+
+def geojson():
+    features = [
+        {
+            "type": "Feature",
+            "properties": {key: record[key] for key in HEADER[:4]},
+            "geometry": {"type": "Point", "coordinates": [record["lon"], record["lat"]]},
+        }
+        for record in RECORDS
+    ]
+    return json.dumps({"type": "FeatureCollection", "features": features}, indent=1)
+
+
+def nested_json():
+    return json.dumps(
+        [
+            {"user": {"id": u, "name": "A"}, "time": t, "venue": {"id": p, "name": n, "at": at}}
+            for u, t, p, n, *position in ROWS
+            for at in [dict(zip(("lat", "lng"), position, strict=True))]
+        ]
+    )
+
+
+FILES = {
+    "tabs and Windows line ends": lambda: text("\t", "\r\n"),
+    "bars and old Mac line ends": lambda: text("|", "\r"),
+    "semicolons and decimal commas": lambda: text(";").replace(".", ","),
+    "a space before each quote": lambda: '"' + text('", "', '"\n"')[:-1],
+    "UTF-16": lambda: text("\t").encode("utf-16"),
+    "a byte-order mark": lambda: text().encode("utf-8-sig"),
+    "Windows-1252": lambda: text().encode("cp1252"),
+    "no header": lambda: text(rows=ROWS),
+    "a title and empty rows": lambda: "Visits, June\n\n" + text(end="\n,,,,,\n\n"),
+    "gzip": lambda: gzip.compress(text().encode()),
+    "zip": lambda: zipped(**{"a/x.csv": text(), "__MACOSX/a/._x.csv": "?", "README": "Hello"}),
+    "several files": lambda: [text(rows=[HEADER, ROWS[0]]), text(";", rows=[HEADER, ROWS[1]])],
+    "Excel": workbook,
+    "Parquet": parquet,
+    "GeoParquet": lambda: parquet(as_points=True),
+    "JSON lines": lambda: "\n".join(map(json.dumps, RECORDS)),
+    "nested JSON": nested_json,
+    "GeoJSON": geojson,
+}
+
+
+@pytest.mark.parametrize("form", FILES)
+def test_every_container_gives_the_same_visits(visits, form):
+    assert visits(FILES[form]()) == ROWS
+
+
+def test_a_zip_of_several_files_is_dealt_out_by_their_names(city):
+    tables = city(zipped(**{"checkins.csv": text(), "friends.csv": "user,friend\n7,007\n"}))
+    assert tables.friends.to_numpy().tolist() == [[0, 1]]
+
+
+def test_a_named_encoding_overrules_detection(visits):
+    content = text().replace("Café du Père", "Łódź").encode("cp1250")
+    assert visits(content, encoding="cp1250")[0][3] == "Łódź"
+
+
+@pytest.mark.parametrize("block_bytes", [45, 2**20])
+def test_line_numbers_are_those_of_the_file_wherever_blocks_end(load, monkeypatch, block_bytes):
+    monkeypatch.setattr(from_csv, "BLOCK_BYTES", block_bytes)
+    dataset = load(
+        "Title\nuser,lat,lon,name\n"
+        'a,40.7,-74,"On\nthree\nlines"\n\n'
+        "b,95,-74,Too far north\n"
+        'c,40.7,-74,"Never closed\n'
+        "d,40.7,-74,One,too many\n"
+        'e,40.7,-74,12" pizza\n'
+        "f,40.7,-74\n"
+    )
+    assert dataset.rejected_rows()[["line", "value"]].to_numpy().tolist() == [[7, "95"], [9, ""]]
+    assert (dataset.report.rows_read, dataset.report.rows_kept) == (6, 4)
+
+
+def test_a_broken_json_line_is_rejected_alone(load):
+    dataset = load(f"{json.dumps(RECORDS[0])}\n{{broken\n{json.dumps(RECORDS[1])}\n")
+    assert (dataset.report.rows_kept, dataset.rejected_rows()["line"].tolist()) == (2, [2])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        ("user,lat,lon\n", "has no rows"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a table"),
+        ("%PDF-1.7\n", "not a table"),
+        ("<!DOCTYPE html>\n<p>Sign in", "not a table"),
+        ("user_id,friend_id\n1,2\n", "looks like a friends file"),
+        ("1\t2\n1\t3\n", "looks like a friends file"),
+        (gzip.compress(text().encode() * 50)[:-12], "cannot be read"),
+        (zipped(**{"x.csv": text()})[:60], "cannot be read"),
+        ('{"features": [{"a": ', "broken JSON"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value[0].isalpha() else "",
+)
+def test_what_is_no_table_of_checkins_is_refused_with_its_cause(load, content, message):
+    with pytest.raises(InputError, match=message):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    "limit", ["FILE_BYTES", "UNPACKED_BYTES", "ROWS", "COLUMNS", "CELL_LENGTH"]
+)
+def test_a_file_past_a_limit_is_refused(load, monkeypatch, limit):
+    lowered = limits.Limit(2, getattr(limits, limit).of, "")
+    monkeypatch.setattr(limits, limit, lowered)
+    with pytest.raises(InputError, match=f"past the limit of 2 {lowered.of}"):
+        load(text())
+
+
+def test_an_endless_line_is_refused(load):
+    with pytest.raises(InputError, match="characters in a line"):
+        load("x" * 2_000_000)
+
+
+def test_a_zip_that_unpacks_to_far_too_much_is_refused_unopened(load):
+    with pytest.raises(InputError, match="for each packed byte"):
+        load(zipped(**{"x.csv": b"\n" * 51_000_000}))
