@@ -13,6 +13,8 @@ SHORT_GAP_M = 650
 WIDE_GAP_M = 1000
 SURROUNDINGS_M = 1500
 DENSE_SPOTS = 180  # in the surroundings; a wide gap stands out among about half as many
+SPOTS_TO_TRACE_A_SHORE = 400  # in one patch; data with fewer is sparse everywhere
+OFFSHORE_M = 5000  # further from everything, an "island" may as well be a suburb
 ISLET_SPOTS = 15  # a piece of land with no more than this has no road to it
 FAR_AWAY_M = 1e7
 
@@ -25,13 +27,7 @@ def dry_links(spots: KDTree, named_islands: Ints) -> tuple[Ints, Ints, Ints]:
     """
     tails, heads = _neighbours(spots.data)
     gaps_m = np.hypot(*(spots.data[tails] - spots.data[heads]).T)
-    is_narrow = gaps_m <= ALWAYS_LAND_M
-
-    patch = _pieces(tails[is_narrow], heads[is_narrow], spots.n)
-    is_island = np.isin(patch, patch[named_islands]) & (np.bincount(patch)[patch] <= ISLET_SPOTS)
-    around = np.zeros(len(gaps_m))
-    around[~is_narrow] = _spots_around(spots, tails[~is_narrow], heads[~is_narrow])
-    around[~is_narrow & (is_island[tails] | is_island[heads])] = np.inf
+    around = _evidence(spots, named_islands, tails, heads, gaps_m)
 
     def is_dry(widest_m: float) -> Flags:
         """Beside so many spots, a gap that was land would hold some. Width counts up to a point."""
@@ -46,11 +42,24 @@ def dry_links(spots: KDTree, named_islands: Ints) -> tuple[Ints, Ints, Ints]:
     return tails[kept], heads[kept], piece
 
 
-def _spots_around(spots: KDTree, tails: Ints, heads: Ints) -> Ints:
-    """The number of spots around the busier end of each link."""
-    shores, shore_of = np.unique([tails, heads], return_inverse=True)
-    around = spots.query_ball_point(spots.data[shores], SURROUNDINGS_M, return_length=True)
-    return np.asarray(around[shore_of].max(axis=0))
+def _evidence(
+    spots: KDTree, named_islands: Ints, tails: Ints, heads: Ints, gaps_m: Floats
+) -> Floats:
+    """What speaks for each gap being water: the spots around its busier end, or a name."""
+    is_wide = gaps_m > ALWAYS_LAND_M
+    patch = _pieces(tails[~is_wide], heads[~is_wide], spots.n)
+    patch_size = np.bincount(patch)[patch]
+
+    around = np.zeros(spots.n)
+    if patch_size.max() >= SPOTS_TO_TRACE_A_SHORE:
+        shores = np.unique(tails[is_wide])
+        around[shores] = spots.query_ball_point(
+            spots.data[shores], SURROUNDINGS_M, return_length=True
+        )
+    evidence = np.maximum(around[tails], around[heads])
+    is_island = np.isin(patch, patch[named_islands]) & (patch_size <= ISLET_SPOTS)
+    evidence[(is_island[tails] | is_island[heads]) & (gaps_m <= OFFSHORE_M)] = np.inf
+    return np.where(is_wide, evidence, 0)
 
 
 def _neighbours(spots_m: Floats) -> tuple[Ints, Ints]:

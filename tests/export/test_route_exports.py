@@ -1,0 +1,156 @@
+import base64
+import io
+import json
+from datetime import UTC, datetime, timedelta
+from html.parser import HTMLParser
+from itertools import pairwise
+from urllib.parse import parse_qs, urlsplit
+from xml.etree import ElementTree
+from zoneinfo import ZoneInfo
+
+import gpxpy
+import pytest
+import segno
+from icalendar import Calendar
+
+from engine.export.directions import google_directions
+from engine.export.printable import printable_page
+from engine.export.route_files import route_to_geojson, to_calendar, to_gpx
+from engine.export.static_map import Marker, static_map
+from engine.routing import Leg, Route, Spot, Stop
+from tests.builders import ZONE, make_city
+
+AWKWARD = '<script>alert("x")</script> & ]]> a,b;c\\ مقهى 🎡'
+# The clocks go back an hour during this route.
+DEPART = datetime(2026, 11, 1, 4, 30, tzinfo=UTC)
+
+
+def after(minutes):
+    return (DEPART + timedelta(minutes=minutes)).astimezone(ZoneInfo(ZONE))
+
+
+def make_route(stop_count=3, name="Stop", round_trip=True):
+    start = Spot(name, 40.7, -74.0)
+    stops = [
+        Stop(
+            f"p{n}",
+            name,
+            name,
+            40.7 + n / 500,
+            -74.001,
+            after(40 * n - 30),
+            after(40 * n),
+            10,
+            0,
+            30,
+        )
+        for n in range(1, stop_count + 1)
+    ]
+    end = start if round_trip else None
+    legs = [
+        Leg(10, 800, ((a.lon, a.lat), (b.lon, b.lat)), follows_streets=number == 0)
+        for number, (a, b) in enumerate(pairwise(filter(None, [start, *stops, end])))
+    ]
+    minutes = 40 * stop_count + 10 * round_trip
+    return Route(name, start, end, after(0), after(minutes), minutes, "cycle", (*stops,), (*legs,))
+
+
+@pytest.fixture(scope="module")
+def city():
+    rows = [(user, "public", "2020-01-01") for user in range(5)]
+    return make_city([*rows, (0, "hidden", "2020-01-01")])
+
+
+def test_gpx_holds_the_stops_in_order_and_the_whole_track():
+    route = make_route()
+    document = gpxpy.parse(to_gpx(route))
+    assert [point.name.split()[0] for point in document.waypoints] == [
+        "Start:",
+        "1.",
+        "2.",
+        "3.",
+        "End:",
+    ]
+    assert [point.time - DEPART for point in document.waypoints[1:4]] == [
+        timedelta(minutes=minutes) for minutes in (10, 50, 90)
+    ]
+    track = [(point.longitude, point.latitude) for point in document.walk(only_points=True)]
+    assert track == [point for leg in route.legs for point in leg.line]
+
+
+def test_calendar_events_keep_their_length_when_the_clocks_change():
+    events = Calendar.from_ical(to_calendar(make_route())).events
+    assert [event.start - DEPART for event in events] == [
+        timedelta(minutes=m) for m in (10, 50, 90)
+    ]
+    assert {event.end - event.start for event in events} == {timedelta(minutes=30)}
+    assert len({event["uid"] for event in events}) == 3
+    assert to_calendar(make_route()) == to_calendar(make_route())
+
+
+def test_geojson_has_longitude_first_and_tells_estimates_from_streets():
+    features = json.loads(route_to_geojson(make_route(2, round_trip=False)))["features"]
+    rows = [feature["properties"] for feature in features]
+    assert [row["role"] for row in rows] == ["start", "stop", "stop", "leg", "leg"]
+    assert features[1]["geometry"]["coordinates"] == pytest.approx([-74.001, 40.702])
+    assert rows[1]["arrive"] == "2026-11-01T00:40:00-04:00"
+    assert [row["follows_streets"] for row in rows[3:]] == [True, False]
+
+
+def test_awkward_names_stay_text_in_every_file(city):
+    route = make_route(1, f"{AWKWARD}\r\nEND:VEVENT\x00")
+    one_line = f"{AWKWARD} END:VEVENT "
+    assert gpxpy.parse(to_gpx(route)).waypoints[1].name == f"1. {one_line}"
+    assert [event["summary"] for event in Calendar.from_ical(to_calendar(route)).events] == [
+        one_line
+    ]
+    assert json.loads(route_to_geojson(route))["features"][1]["properties"]["name"] == route.name
+
+    tags, parser = set(), HTMLParser()
+    parser.handle_starttag = lambda tag, _: tags.add(tag)
+    parser.feed(printable_page(route, city, None))
+    assert "svg" in tags
+    assert "script" not in tags
+
+
+@pytest.mark.parametrize("stop_count", [1, 3, 4, 5, 8, 30])
+@pytest.mark.parametrize("round_trip", [False, True])
+def test_google_links_chain_through_every_stop_within_a_phones_limits(stop_count, round_trip):
+    route = make_route(stop_count, round_trip=round_trip)
+    visited = ["40.700000,-74.000000"]
+    for part in google_directions(route):
+        query = parse_qs(urlsplit(part.url).query)
+        waypoints = query["waypoints"][0].split("|") if "waypoints" in query else []
+        assert len(waypoints) <= 3
+        assert len(part.url) <= 2048
+        assert (query["api"], query["travelmode"]) == (["1"], ["bicycling"])
+        assert query["origin"] == visited[-1:]
+        visited += waypoints + query["destination"]
+    assert visited[1:] == [f"{leg.line[-1][1]:.6f},{leg.line[-1][0]:.6f}" for leg in route.legs]
+
+
+def test_each_part_is_labelled_and_has_the_qr_code_of_its_own_link():
+    first, second = google_directions(make_route(5))
+    assert (first.label, second.label) == ("Start to stop 4", "Stop 4 to end")
+    expected = io.BytesIO()
+    segno.make_qr(second.url).save(expected, kind="png", scale=4)
+    assert base64.b64decode(second.qr_code.partition(",")[2]) == expected.getvalue()
+
+
+def test_the_printable_page_gives_local_times_and_owns_up_to_estimates(city):
+    page = printable_page(make_route(), city, None)
+    assert "00:40 to 01:10" in page
+    assert page.count("stroke-dasharray") == page.count("about 10 min") == 3
+    assert "synthetic" in page
+    assert 'src="http' not in page
+
+
+def test_the_static_map_is_to_scale_north_up_and_dots_only_shown_places(city):
+    kilometre_apart = [Marker(40.7, -74), Marker(40.7 + 1 / 111.195, -74)]
+    svg = ElementTree.fromstring(static_map("Map", city, kilometre_apart))
+    north, south, scale = svg.findall("{*}g")
+    south_y, north_y = (float(g.get("transform")[:-1].split()[1]) for g in (south, north))
+    bar_pixels = float(scale.find("{*}path").get("d").split("h")[1].split("v")[0])
+    assert scale.find("{*}text").text == "200 m"
+    assert south_y - north_y == pytest.approx(5 * bar_pixels, rel=0.01)
+    assert svg.findall("{*}path")[1].get("d").count("M") == 1
