@@ -7,6 +7,7 @@ import click
 from engine.cli.app import app
 from engine.cli.evaluate import evaluate
 from engine.cli.places import places
+from engine.cli.report import report
 from engine.errors import InputError
 
 BAD_INPUT = 2
@@ -24,7 +25,7 @@ def saunter(context: click.Context) -> None:
         app.main([], standalone_mode=False)
 
 
-for command in (app, places, evaluate):
+for command in (app, places, evaluate, report):
     saunter.add_command(command)
 
 

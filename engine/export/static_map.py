@@ -1,5 +1,6 @@
 """A map as inline SVG, for pages that must work with no network. Positions are (lon, lat)."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,8 @@ WIDTH, HEIGHT, MARGIN = 760, 460, 36
 SMALLEST_SPAN_M = 600
 LONGEST_SCALE_BAR = 150
 MOST_DOTS = 4000
+BOW = 0.2
+CAPTION_LETTERS, LETTER_WIDTH, CAPTION_HEIGHT = 44, 6.5, 26
 ACCENT = "#c8452d"
 
 
@@ -39,6 +42,21 @@ class MapPath:
     dashed: bool = False
     colour: str = ACCENT
     width: float = 3.5
+    bowed: bool = False  # curves to its right, so that a flow and its return are both seen
+
+
+@dataclass(frozen=True)
+class Region:
+    rings: Sequence[Line]
+    colour: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Caption:
+    lat: float
+    lon: float
+    text: str
 
 
 def static_map(
@@ -47,13 +65,17 @@ def static_map(
     markers: Sequence[Marker] = (),
     paths: Sequence[MapPath] = (),
     streets: Sequence[Line] = (),
+    regions: Sequence[Region] = (),
+    captions: Sequence[Caption] = (),
+    frame: Line = (),
 ) -> Markup:
-    """Frame the markers and paths, of which there must be one. The first marker lies on top.
+    """Show the `frame`, or else all markers and paths. The first marker lies on top.
 
     The city's shown places, and any `streets`, are drawn behind them for bearings.
     """
     positions = [(marker.lon, marker.lat) for marker in markers]
-    view = _View.of(city.plane, [*positions, *(point for path in paths for point in path.line)])
+    on_paths = [point for path in paths for point in path.line]
+    view = _View.of(city.plane, frame or [*positions, *on_paths])
     busiest_first = city.places.iloc[city.shown].sort_values("visitors", ascending=False)
     dots = view.pixels(busiest_first[["lon", "lat"]])
     street_pixels = [view.pixels(line) for line in streets]
@@ -65,7 +87,11 @@ def static_map(
         height=HEIGHT,
         streets="".join(_course(line) for line in street_pixels if _is_in_view(line).any()),
         dots="".join(f"M{x:g} {y:g}h0" for x, y in dots[_is_in_view(dots)][:MOST_DOTS]),
-        paths=[(path, _course(view.pixels(path.line))) for path in paths],
+        regions=[
+            (region, "".join(map(_course, map(view.pixels, region.rings)))) for region in regions
+        ],
+        paths=[(path, (_bow if path.bowed else _course)(view.pixels(path.line))) for path in paths],
+        captions=_uncrowded(captions, view),
         markers=list(zip(markers, view.pixels(positions), strict=True))[::-1],
         scale_width=round(scale_m / view.metres_a_pixel, 1),
         scale_label=f"{scale_m:g} m" if scale_m < 1000 else f"{scale_m / 1000:g} km",
@@ -99,6 +125,29 @@ def _is_in_view(pixels: Floats) -> Flags:
 
 def _course(pixels: Floats) -> str:
     return "M" + "L".join(f"{x:g} {y:g}" for x, y in pixels)
+
+
+def _bow(pixels: Floats) -> str:
+    (x, y), (to_x, to_y) = pixels
+    bend_x, bend_y = pixels.mean(axis=0) + BOW * np.array([y - to_y, to_x - x])
+    return f"M{x:g} {y:g}Q{bend_x:.1f} {bend_y:.1f} {to_x:g} {to_y:g}"
+
+
+def _uncrowded(captions: Sequence[Caption], view: _View) -> list[tuple[str, float, float]]:
+    """The text and position of each caption that fits in view and covers no earlier one."""
+    placed: list[tuple[str, float, float]] = []
+    for caption in captions:
+        text = textwrap.shorten(caption.text, CAPTION_LETTERS, placeholder="…")
+        x, y = view.pixels([caption.lon, caption.lat])[0]
+        half_width = len(text) * LETTER_WIDTH / 2
+        fits = half_width < x < WIDTH - half_width and CAPTION_HEIGHT < y < HEIGHT
+        if fits and not any(
+            abs(y - other_y) < CAPTION_HEIGHT
+            and abs(x - other_x) < half_width + len(other) * LETTER_WIDTH / 2
+            for other, other_x, other_y in placed
+        ):
+            placed.append((text, x, y))
+    return placed
 
 
 def _round_down(metres: float) -> float:

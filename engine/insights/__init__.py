@@ -1,7 +1,8 @@
 """City -> Insight: the planner's questions, each with a tested finding and its exhibits."""
 
 from engine.insights.boundaries import Boundaries, read_boundaries
-from engine.insights.result import BIAS_NOTE, Chart, Insight, Map, Table
+from engine.insights.maps import Map
+from engine.insights.result import BIAS_NOTE, Chart, Insight, Table
 from engine.insights.views import VIEWS, Choices, answer
 
 __all__ = [

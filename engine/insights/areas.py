@@ -9,7 +9,7 @@ import pandas as pd
 from engine.arrays import Ints
 from engine.city import City
 from engine.geo import wrap_longitude
-from engine.insights.counting import away_from_home
+from engine.insights.counting import away_from_home, people_by
 
 OUTSIDE = -1
 CELL_WIDTHS_M = {10: 130, 9: 350, 8: 900, 7: 2400}  # by H3 resolution, from side to side
@@ -19,10 +19,12 @@ DEGREE_DECIMALS = 6
 
 @dataclass(frozen=True, eq=False)
 class Areas:
-    """Attributes:
-    of_place: the area that each place lies in, or OUTSIDE.
-    keys: for each area, its H3 index or its district's name.
-    outlines: lat, lon and GeoJSON geometry of each district. Cells have none.
+    """Numbered areas that do not overlap.
+
+    Attributes:
+        of_place: the area that each place lies in, or OUTSIDE.
+        keys: for each area, its H3 index or its district's name.
+        outlines: lat, lon and GeoJSON geometry of each district. Cells have none.
     """
 
     of_place: Ints
@@ -34,6 +36,11 @@ class Areas:
         visits = away_from_home(city)
         visits = visits.assign(area=self.of_place[visits["place"]])
         return visits[visits["area"] != OUTSIDE]
+
+    def people(self, city: City, visits: pd.DataFrame) -> pd.DataFrame:
+        """The areas with enough `people` among these visits, described, the busiest first."""
+        counts = people_by(visits, ["area"], city).set_index("area", drop=False)
+        return self.described(city, counts["area"]).assign(people=counts["people"])
 
     def described(self, city: City, areas: "pd.Series[int]") -> pd.DataFrame:
         """The name, lat, lon and geometry of some areas, with the same index.

@@ -27,6 +27,11 @@ class Boundaries:
     shapes: tuple[shapely.Geometry, ...]
     left_out: int
 
+    @property
+    def summary(self) -> str:
+        skipped = f" Features left out as not areas: {self.left_out:,}." if self.left_out else ""
+        return f"Districts in the boundary file: {len(self.names):,}.{skipped}"
+
 
 def read_boundaries(content: bytes) -> Boundaries:
     """Read a FeatureCollection. Features that share a name are one district."""

@@ -10,7 +10,9 @@ from engine.insights import charts
 from engine.insights.contrast import contrast, leaning
 from engine.insights.counting import people_in, votes, with_places
 from engine.insights.days import date_of, day_of, in_words, person_days
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.maps import Map
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
+from engine.palette import BLUE, VERMILION
 
 Period = tuple[date, date]
 
@@ -18,10 +20,11 @@ QUESTION = "What changed?"
 METHOD = (
     "Each place is measured as a share of the whole city's activity in the period, so growth of "
     "the app is not read as growth of a place. The 95% intervals hold for all places at once. "
-    "Where one period has too few people to show, the change is understated. Seasons and events "
-    "count as change too."
+    "Where one period has too few people to show, the change is understated. Seasons, events, "
+    "and a place that is newly listed in the app all count as change."
 )
 GROUPS = {1: "Rising", -1: "Falling"}
+COLOURS = {GROUPS[1]: BLUE, GROUPS[-1]: VERMILION}
 ROWS_EACH_WAY = 10
 
 
@@ -47,7 +50,7 @@ def change(city: City, periods: tuple[Period, Period] | None = None) -> Insight:
     table = _compared(visits.assign(is_second=is_after)[is_before | is_after], city)
     rising, falling = leaning(table, 1), leaning(table, -1)
     leading = pd.concat([rising.head(ROWS_EACH_WAY), falling.head(ROWS_EACH_WAY)])
-    groups = tuple(GROUPS.values())
+    mapped = _mapped(table)
     drawn = _shares(leading)[["name", "group", "times_its_earlier_share", "at_least", "at_most"]]
     return Insight(
         QUESTION,
@@ -56,9 +59,9 @@ def change(city: City, periods: tuple[Period, Period] | None = None) -> Insight:
         METHOD,
         filled(
             charts.intervals(
-                "The surest changes", _closed(drawn), "times_its_earlier_share", groups
+                "The surest changes", _closed(drawn), "times_its_earlier_share", COLOURS
             ),
-            Map("Rising and falling places", _mapped(table), "points", groups),
+            Map("Rising and falling places", mapped, "points", COLOURS),
             Table("The two periods side by side", _shares(leading).drop(columns="group")),
         ),
     )

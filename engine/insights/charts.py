@@ -1,16 +1,18 @@
 """Charts as Vega-Lite. Text from the data goes only into the rows, never into a spec."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from engine.insights.result import Chart, heading
+from engine.palette import BLUE, GREY, LOW_TO_HIGH
 
 Channel = dict[str, object]
 
-HEIGHT = 200
+HEIGHT = 240
 ROW_HEIGHT = 22
 LABEL_WIDTH = 260
+BAR = {"type": "bar", "color": BLUE}
 
 
 def columns(title: str, rows: pd.DataFrame, label: str, value: str) -> Chart:
@@ -20,13 +22,13 @@ def columns(title: str, rows: pd.DataFrame, label: str, value: str) -> Chart:
         "y": _numbers(value),
         "tooltip": _tooltip(rows),
     }
-    return Chart(title, rows, {"mark": "bar", "encoding": encoding, "height": HEIGHT})
+    return Chart(title, rows, {"mark": BAR, "encoding": encoding, "height": HEIGHT})
 
 
 def bars(title: str, rows: pd.DataFrame, label: str, value: str) -> Chart:
     """Level bars, in the order of the rows."""
     encoding = {"y": _row_labels(label), "x": _numbers(value), "tooltip": _tooltip(rows)}
-    spec = {"mark": "bar", "encoding": encoding, "height": {"step": ROW_HEIGHT}}
+    spec = {"mark": BAR, "encoding": encoding, "height": {"step": ROW_HEIGHT}}
     return Chart(title, _told_apart(rows, label), spec)
 
 
@@ -35,7 +37,7 @@ def week_grid(title: str, rows: pd.DataFrame, days: Sequence[str]) -> Chart:
     encoding = {
         "x": _labels("hour") | {"scale": {"domain": list(range(24))}, "axis": {"labelAngle": 0}},
         "y": _row_labels("day") | {"scale": {"domain": list(days)}},
-        "color": _numbers("people"),
+        "color": _numbers("people") | {"scale": {"range": list(LOW_TO_HIGH)}},
         "tooltip": _tooltip(rows),
     }
     return Chart(title, rows, {"mark": "rect", "encoding": encoding, "height": HEIGHT})
@@ -49,16 +51,17 @@ def timeline(title: str, rows: pd.DataFrame) -> Chart:
         "y": _numbers("people"),
         "tooltip": [date | {"title": "Date", "timeUnit": "utcyearmonthdate"}, _numbers("people")],
     }
-    mark = {"type": "bar", "width": 1.5}
+    mark = BAR | {"width": 1.5}
     return Chart(title, rows, {"mark": mark, "encoding": encoding, "height": HEIGHT})
 
 
-def intervals(title: str, rows: pd.DataFrame, value: str, groups: Sequence[str]) -> Chart:
+def intervals(title: str, rows: pd.DataFrame, value: str, colours: Mapping[str, str]) -> Chart:
     """For each `name`, a ratio with a line from `at_least` to `at_most`, beside a rule at 1."""
     axis: Channel = {"scale": {"type": "log", "base": 2}, "title": heading(value)}
+    scale = {"domain": list(colours), "range": list(colours.values())}
     shared = {
         "y": _row_labels("name"),
-        "color": _labels("group") | {"scale": {"domain": list(groups)}, "title": None},
+        "color": _labels("group") | {"scale": scale, "title": None},
         "tooltip": _tooltip(rows),
     }
     span = {"x": _numbers("at_least") | axis, "x2": {"field": "at_most"}}
@@ -66,7 +69,7 @@ def intervals(title: str, rows: pd.DataFrame, value: str, groups: Sequence[str])
     layers = [
         {"mark": {"type": "rule", "strokeWidth": 2}, "encoding": shared | span},
         {"mark": dot, "encoding": shared | {"x": _numbers(value) | axis}},
-        {"mark": {"type": "rule", "color": "gray"}, "encoding": {"x": {"datum": 1}}},
+        {"mark": {"type": "rule", "color": GREY}, "encoding": {"x": {"datum": 1}}},
     ]
     spec = {"layer": layers, "height": {"step": ROW_HEIGHT}}
     return Chart(title, _told_apart(rows, "name"), spec)

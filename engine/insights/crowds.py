@@ -3,10 +3,11 @@
 from engine.city import City
 from engine.insights import charts
 from engine.insights.areas import Areas
-from engine.insights.counting import TABLE_ROWS, people_by, people_in
-from engine.insights.evidence import stands_out
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
-from engine.insights.week import DAYS, peak_time, people_by_hour
+from engine.insights.counting import TABLE_ROWS, people_in
+from engine.insights.evidence import clear_leader
+from engine.insights.maps import Map, core
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
+from engine.insights.week import DAYS, hour_in_words, hours_of_week, peak_time, people_by_hour
 
 QUESTION = "Where and when are people?"
 METHOD = (
@@ -16,27 +17,27 @@ METHOD = (
 NO_HOURS = " The check-ins have no reliable times of day, so there is no chart of the week."
 
 
-def crowds(city: City, cells: Areas) -> Insight:
+def crowds(city: City, cells: Areas, hour_of_week: int | None = None) -> Insight:
+    """An `hour_of_week` narrows the map and the table. The finding is about the whole week."""
     visits = cells.visits(city)
     people = people_in(visits, city)
-    counts = people_by(visits, ["area"], city)
-    rows = cells.described(city, counts["area"]).assign(people=counts["people"])
-
-    where = ""
-    if len(counts) and stands_out(
-        visits, visits["area"] == counts["area"][0], visits["area"].nunique()
-    ):
-        there = counts["people"][0]
-        where = f"“{rows['name'][0]}”, seen by {there:,} people ({there / people:.0%} of all)"
+    rows = whole_week = cells.people(city, visits)
+    where = when = ""
+    if clear_leader(visits, "area", city) is not None:
+        name, there = rows["name"].iloc[0], rows["people"].iloc[0]
+        where = f"“{name}”, with {there:,} people ({there / people:.0%} of all)"
+    if hour_of_week is not None:
+        rows = cells.people(city, visits[hours_of_week(visits) == hour_of_week])
+        when = f", {hour_in_words(hour_of_week)}"
     return Insight(
         QUESTION,
         _finding(where, peak_time(visits, city)),
         f"{people:,} people",
         METHOD if city.has_hours else METHOD + NO_HOURS,
         filled(
-            Map("People in each cell", rows, "areas"),
+            Map(f"People in each cell{when}", rows, "areas", focus=core(whole_week)),
             charts.week_grid("People in each hour of the week", people_by_hour(visits, city), DAYS),
-            Table("The busiest cells", rows.head(TABLE_ROWS)),
+            Table(f"The busiest cells{when}", rows.head(TABLE_ROWS)),
         ),
     )
 

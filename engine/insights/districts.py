@@ -4,10 +4,11 @@ import pandas as pd
 
 from engine.city import KINDS, City
 from engine.city.kinds import UNKNOWN
-from engine.insights.areas import OUTSIDE, Areas
+from engine.insights.areas import Areas
 from engine.insights.counting import people_by, people_in
-from engine.insights.evidence import stands_out
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.evidence import clear_leader
+from engine.insights.maps import Map, core
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
 from engine.insights.week import hour_span
 from engine.ranking import Ranking
 from engine.ranking.model import INTERESTING
@@ -25,37 +26,34 @@ KINDS_IN_MIX = 3
 def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
     visits = areas.visits(city)
     people = people_in(visits, city, "check-ins inside the districts")
-    counts = people_by(visits, ["area"], city)
-    area = counts["area"]
-    interesting = _interesting_places(city, areas, ranking)
-    rows = areas.described(city, area).assign(
-        people=counts["people"],
-        interesting_places=area.map(interesting.size()).fillna(0).astype(int),
-        best_place=area.map(interesting["name"].first()),
-        mix=area.map(_mix(visits, city)),
-        peak_hour=area.map(_peak_hours(visits, city)),
+    rows = areas.people(city, visits)
+    interesting = _interesting_places(city, areas, ranking).groupby("area")
+    rows = rows.assign(
+        interesting_places=interesting.size().reindex(rows.index, fill_value=0),
+        best_place=interesting["name"].first().reindex(rows.index, fill_value=""),
+        mix=_mix(visits, city).reindex(rows.index),
+        peak_hour=_peak_hours(visits, city).reindex(rows.index),
     )
-    is_clear = len(rows) and stands_out(visits, visits["area"] == area[0], visits["area"].nunique())
+    is_clear = clear_leader(visits, "area", city) is not None
+    are_cells = areas.outlines is None
     return Insight(
         QUESTION,
         _finding(rows, people) if is_clear else f"{NO_PATTERN}: no district clearly stands out.",
         f"{people:,} people",
-        METHOD + CELLS_NOTE if areas.outlines is None else METHOD,
+        METHOD + CELLS_NOTE if are_cells else METHOD,
         filled(
-            Map("People in each district", rows, "areas"),
+            Map("People in each district", rows, "areas", focus=core(rows) if are_cells else None),
             Table("Districts", rows.dropna(axis="columns", how="all")),
         ),
     )
 
 
-def _interesting_places(
-    city: City, areas: Areas, ranking: Ranking
-) -> "pd.api.typing.DataFrameGroupBy[int, bool]":
-    """By area, the best first."""
+def _interesting_places(city: City, areas: Areas, ranking: Ranking) -> pd.DataFrame:
+    """With their `area`, the best first."""
     places = city.places.assign(area=areas.of_place, probability=ranking.probability)
     places = places.iloc[ranking.order]
-    wanted = places["shown"] & (places["probability"] >= INTERESTING) & (places["area"] != OUTSIDE)
-    return places[wanted].groupby("area")
+    wanted = places["shown"] & (places["probability"] >= INTERESTING)
+    return places[wanted]
 
 
 def _mix(visits: pd.DataFrame, city: City) -> "pd.Series[str]":

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
 from engine.arrays import Floats
-from engine.insights.counting import votes
+from engine.city import City
+from engine.insights.counting import people_by, votes
 
 FALSE_ALARM_RATE = 0.05
 # People who go out together are not quite independent, so a slight excess is not trusted.
@@ -37,11 +38,15 @@ def odds_ratios(
     return pd.DataFrame({"ratio": ratio, "low": low, "high": high, "is_high": low > SMALLEST_RATIO})
 
 
-def stands_out(rows: pd.DataFrame, is_chosen: ArrayLike, options: int) -> bool:
-    """Whether the chosen one of some options draws clearly more than an even share of people."""
-    vote, chosen = votes(rows).to_numpy(), np.asarray(is_chosen)
+def clear_leader(rows: pd.DataFrame, column: str, city: City) -> int | None:
+    """The value with the most people, if it draws clearly more than an even share of votes."""
+    counts = people_by(rows, [column], city)
+    if counts.empty:
+        return None
+    leader, options = int(counts[column].iloc[0]), rows[column].nunique()
+    vote, chosen = votes(rows), rows[column] == leader
     tested = odds_ratios(vote[chosen].sum(), vote[~chosen].sum(), 1 / options, options)
-    return bool(tested["is_high"].iloc[0])
+    return leader if tested["is_high"].iloc[0] else None
 
 
 def shuffled_values(measure: Callable[[np.random.Generator], float], seed: int) -> Floats:

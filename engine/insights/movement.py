@@ -7,8 +7,9 @@ from engine.city import City
 from engine.insights import charts
 from engine.insights.areas import OUTSIDE, Areas
 from engine.insights.counting import TABLE_ROWS, people_by, people_in
+from engine.insights.maps import Map, core
 from engine.insights.moves import SAME_STOP_SECONDS, flow_rows, flows, moves_of
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
 
 QUESTION = "How do people move?"
 METHOD = (
@@ -43,9 +44,9 @@ def movement(city: City, districts: Areas) -> Insight:
         f"{people:,} people who went from one place to another",
         METHOD,
         filled(
-            Map("Flows between places", by_place.head(ARCS), "arcs"),
+            _arcs("Flows between places", by_place.head(ARCS)),
             Table("The strongest flows between places", by_place.head(TABLE_ROWS)),
-            Map("Flows between districts", by_district.head(ARCS), "arcs"),
+            _arcs("Flows between districts", by_district),
             Table("The strongest flows between districts", by_district.head(TABLE_ROWS)),
             Table("The commonest chains of three stops", _chains(pairs, city)),
             charts.columns(
@@ -55,10 +56,14 @@ def movement(city: City, districts: Areas) -> Insight:
     )
 
 
+def _arcs(title: str, rows: pd.DataFrame) -> Map:
+    return Map(title, rows, "arcs", focus=core(rows))
+
+
 def _place_flows(moves: pd.DataFrame, city: City) -> pd.DataFrame:
     table = flows(moves, city)
     origins, ends = (city.places.iloc[table[end]] for end in ("origin", "destination"))
-    return flow_rows(table, origins, ends).assign(is_clear=table["is_clear"])
+    return flow_rows(table, origins, ends)
 
 
 def _district_flows(moves: pd.DataFrame, city: City, districts: Areas) -> pd.DataFrame:
@@ -66,7 +71,7 @@ def _district_flows(moves: pd.DataFrame, city: City, districts: Areas) -> pd.Dat
     between = moves.assign(origin=origin, destination=destination)
     table = flows(between[(origin != OUTSIDE) & (destination != OUTSIDE)], city).head(ARCS)
     origins, ends = (districts.described(city, table[end]) for end in ("origin", "destination"))
-    return flow_rows(table, origins, ends).assign(is_clear=table["is_clear"])
+    return flow_rows(table, origins, ends)
 
 
 def _chains(pairs: pd.DataFrame, city: City) -> pd.DataFrame:
@@ -92,6 +97,7 @@ def _finding(clear: pd.DataFrame, typical_m: float) -> str:
         return f"{NO_PATTERN}: no flow is larger than the popularity of its two ends explains."
     strongest = clear.iloc[0]
     return (
-        f"The strongest clear flow is {strongest['name']} ({strongest['people']:,} people), and "
-        f"a typical person's stops are about {round(typical_m, -1):,.0f} m apart."
+        f"The strongest clear flow runs from “{strongest['from']}” to “{strongest['to']}” "
+        f"({strongest['people']:,} people), and a typical person's stops are about "
+        f"{round(typical_m, -1):,.0f} m apart."
     )

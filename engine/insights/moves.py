@@ -60,9 +60,11 @@ def flows(moves: pd.DataFrame, city: City) -> pd.DataFrame:
 def flow_rows(table: pd.DataFrame, origins: pd.DataFrame, ends: pd.DataFrame) -> pd.DataFrame:
     """Flows as arcs, given the name, lat and lon of each one's origin and end."""
     start, end = (side[["name", "lat", "lon"]].set_axis(table.index) for side in (origins, ends))
-    return start.assign(
-        name=start["name"].astype(str) + " → " + end["name"].astype(str),
-        to_lat=end["lat"],
-        to_lon=end["lon"],
-        people=table["people"],
+    return pd.concat(
+        [
+            start.rename(columns={"name": "from"}),
+            end.set_axis(["to", "to_lat", "to_lon"], axis="columns"),
+            table[["people", "is_clear"]],
+        ],
+        axis="columns",
     )

@@ -8,8 +8,10 @@ from engine.city import KINDS, City
 from engine.errors import MissingInputError
 from engine.insights.counting import PLACE_COLUMNS, TABLE_ROWS
 from engine.insights.evidence import odds_ratios
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.maps import Map
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
 from engine.insights.walking import within_a_walk
+from engine.palette import GREEN
 from engine.ranking import Ranking
 from engine.ranking.model import INTERESTING
 from engine.routing.travel import Travel
@@ -23,6 +25,7 @@ METHOD = (
     "likely to be worth a visit, and draw at most half as many people, by a gap too large for "
     "chance. The best ranked come first. Check-ins say nothing of how many people a place can hold."
 )
+TOP_PLACES = 10
 GROUP = "Quieter and worth a visit"
 
 
@@ -33,11 +36,12 @@ def crowded_sights(city: City, ranking: Ranking) -> Ints:
 
 
 def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = None) -> Insight:
-    """Without a `sight`, takes the most crowded one."""
+    """Without a `sight`, takes the most crowded of the best ranked places."""
     city.require_shown_places()
     sights = crowded_sights(city, ranking)
     if sight is None:
-        sight = int(sights[0] if len(sights) else city.shown[0])
+        best = ranking.order[np.isin(ranking.order, city.shown)][:TOP_PLACES]
+        sight = int(best[city.places["visitors"].to_numpy()[best].argmax()])
     if sight not in city.shown:
         raise MissingInputError("Too few people went to that place. Widen the filters.")
     crowded = city.places.iloc[sight]
@@ -61,7 +65,7 @@ def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = Non
         f"{crowded['visitors']:,} people at {crowded['name']}",
         METHOD,
         filled(
-            Map("The sight and its alternatives", mapped, "points", (GROUP,), position),
+            Map("The sight and its alternatives", mapped, "points", {GROUP: GREEN}, position),
             Table("Quieter places nearby", rows.head(TABLE_ROWS)),
         ),
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 import pandas as pd
 
@@ -28,28 +27,16 @@ class Table:
         rows = self.rows.drop(columns=list(_UNREAD_COLUMNS), errors="ignore")
         return rows.rename(columns=heading)
 
+    @property
+    def is_blank(self) -> bool:
+        return self.rows.empty
+
 
 @dataclass(frozen=True, eq=False)
 class Chart(Table):
-    """`spec` is Vega-Lite for these rows, without data, width or colours."""
+    """`spec` is Vega-Lite for these rows, without data or a width."""
 
     spec: Mapping[str, object]
-
-
-@dataclass(frozen=True, eq=False)
-class Map(Table):
-    """Rows with a `name` and a count of `people`, which sets a shade, a size or a width.
-
-    Attributes:
-        marks: areas have a GeoJSON `geometry`, points `lat` and `lon`, and arcs `to_lat` and
-            `to_lon` as well.
-        groups: the values of the `group` column, in the legend's order. Each has a colour.
-        pin: a latitude and longitude to mark.
-    """
-
-    marks: Literal["areas", "points", "arcs"]
-    groups: tuple[str, ...] = ()
-    pin: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +47,7 @@ class Insight:
         finding: one sentence of plain text, which may hold names from the data.
         sample: what the finding rests on, such as "2,140 people".
         method: how to read the figures, and how they were tested.
-        exhibits: in reading order. None is empty.
+        exhibits: in reading order.
     """
 
     question: str
@@ -76,7 +63,7 @@ class Insight:
 
 def filled(*exhibits: Table) -> tuple[Table, ...]:
     """The exhibits that have something to show."""
-    return tuple(exhibit for exhibit in exhibits if not exhibit.rows.empty)
+    return tuple(exhibit for exhibit in exhibits if not exhibit.is_blank)
 
 
 def heading(column: str) -> str:

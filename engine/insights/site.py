@@ -6,13 +6,16 @@ import pandas as pd
 from engine.city import City
 from engine.insights.areas import OUTSIDE, Areas
 from engine.insights.counting import TABLE_ROWS, people_by, too_few, with_places
+from engine.insights.maps import Map
 from engine.insights.moves import flows, moves_of
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
 from engine.insights.walking import within_a_walk
+from engine.palette import LOW_TO_HIGH
 from engine.routing.travel import LatLon, Travel
 
 QUESTION = "What is around this site?"
 RINGS = {minutes: f"Within {minutes} minutes" for minutes in (5, 10, 15)}
+COLOURS = dict(zip(RINGS.values(), LOW_TO_HIGH[:0:-1], strict=True))
 METHOD = (
     "Each ring includes the ones inside it, and a person counts once. A ring that adds too few "
     "people to show repeats the count before it. Arrivals and departures are moves across the edge "
@@ -37,16 +40,23 @@ def site(city: City, travel: Travel, districts: Areas, point: LatLon) -> Insight
     return Insight(
         QUESTION,
         _finding(rings.iloc[-1], arrivals, departures),
-        f"{rings['people'].iloc[-1]:,} people within a walk of {point[0]:.4f}, {point[1]:.4f}",
+        f"{rings['people'].iloc[-1]:,} people within a walk of {_in_words(point, places)}",
         METHOD if city.has_outings else METHOD + NO_TIMES,
         filled(
-            Map("Places within a walk", mapped, "points", tuple(RINGS.values()), point),
+            Map("Places within a walk", mapped, "points", COLOURS, point),
             Table("Places and people by walking time", rings),
             Table("The busiest places nearby", places.head(TABLE_ROWS)),
             Table("Where people come from", arrivals.head(TABLE_ROWS).drop(columns="is_clear")),
             Table("Where they go next", departures.head(TABLE_ROWS).drop(columns="is_clear")),
         ),
     )
+
+
+def _in_words(point: LatLon, places: pd.DataFrame) -> str:
+    position = f"{point[0]:.4f}, {point[1]:.4f}"
+    if places.empty:
+        return position
+    return f"{position}, near {places['name'].iloc[places['minutes_on_foot'].argmin()]}"
 
 
 def _rings(city: City, ring: "pd.Series[int]", places: pd.DataFrame) -> pd.DataFrame:

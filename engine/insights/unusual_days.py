@@ -13,7 +13,7 @@ QUESTION = "Which days were unusual?"
 WEEKS_EACH_SIDE = 4
 METHOD = (
     "A day is unusual if a place, or the whole city, drew clearly more people than on the same "
-    f"weekday in the {WEEKS_EACH_SIDE} weeks before and after. The usual figure for a place allows "
+    f"weekday in the {WEEKS_EACH_SIDE} weeks before and after. The test for a place allows "
     "for how busy the app was that day."
 )
 WHOLE_CITY = "The whole city"

@@ -40,6 +40,7 @@ class Choices:
 
     Attributes:
         resolution: of the H3 cells on the map of people.
+        hour_of_week: the one hour that the map of people shows, from 0 on Monday.
         boundaries: without them, cells stand in for districts.
         periods: without them, the dates are cut in two.
         sight: a place's number. Without it, the most crowded sight.
@@ -48,6 +49,7 @@ class Choices:
 
     visits: VisitFilter = field(default_factory=VisitFilter)
     resolution: int = BLOCK_CELLS
+    hour_of_week: int | None = None
     boundaries: Boundaries | None = None
     periods: tuple[Period, Period] | None = None
     sight: int | None = None
@@ -100,7 +102,9 @@ def _groups(ask: Inquiry) -> Insight:
 
 
 VIEWS = {
-    "crowds": View(crowds.QUESTION, lambda ask: crowds.crowds(ask.city, ask.cells)),
+    "crowds": View(
+        crowds.QUESTION, lambda ask: crowds.crowds(ask.city, ask.cells, ask.choices.hour_of_week)
+    ),
     "who": View(who.QUESTION, lambda ask: who.who(ask.city)),
     "movement": View(movement.QUESTION, lambda ask: movement.movement(ask.city, ask.districts)),
     "districts": View(

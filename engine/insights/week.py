@@ -1,31 +1,37 @@
 """The hours of the week."""
 
+import calendar
+
 import pandas as pd
 
 from engine.city import City
 from engine.insights.counting import people_by
-from engine.insights.evidence import stands_out
+from engine.insights.evidence import clear_leader
 
-DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+DAYS = tuple(calendar.day_name)
+HOURS_A_WEEK = 7 * 24
+
+
+def hours_of_week(visits: pd.DataFrame) -> "pd.Series[float]":
+    """0 for Monday's first hour. NaN without reliable hours."""
+    return visits["weekday"] * 24 + visits["hour"] // 1
 
 
 def people_by_hour(visits: pd.DataFrame, city: City) -> pd.DataFrame:
-    """`people` by `day` (its name) and `hour`, the busiest first. Empty without reliable hours."""
-    counts = people_by(_in_hours(visits), ["weekday", "hour"], city)
-    days = counts.pop("weekday").map(dict(enumerate(DAYS)))
-    return counts.assign(day=days)[["day", "hour", "people"]]
+    """`people` by `day` (its name) and `hour`, in the order of the week."""
+    counts = people_by(_timed(visits), ["slot"], city).sort_values("slot")
+    days = [DAYS[slot // 24] for slot in counts["slot"]]
+    return counts.assign(day=days, hour=counts["slot"] % 24)[["day", "hour", "people"]]
 
 
 def peak_time(visits: pd.DataFrame, city: City) -> str:
     """The hour of the week that clearly stands out, in words, or "" if none does."""
-    timed = _in_hours(visits)
-    counts = people_by(timed, ["weekday", "hour"], city)
-    if counts.empty:
-        return ""
-    weekday, hour = counts.loc[0, "weekday":"hour"]
-    slots = timed["weekday"] * 24 + timed["hour"]
-    if not stands_out(timed, slots == weekday * 24 + hour, slots.nunique()):
-        return ""
+    slot = clear_leader(_timed(visits), "slot", city)
+    return "" if slot is None else hour_in_words(slot)
+
+
+def hour_in_words(hour_of_week: int) -> str:
+    weekday, hour = divmod(hour_of_week, 24)
     return f"{DAYS[weekday]} {hour_span(hour)}"
 
 
@@ -33,5 +39,5 @@ def hour_span(hour: int) -> str:
     return f"{hour:02}:00\u2013{hour + 1:02}:00"
 
 
-def _in_hours(visits: pd.DataFrame) -> pd.DataFrame:
-    return visits[["user", "weekday", "hour"]].dropna().astype(int)
+def _timed(visits: pd.DataFrame) -> pd.DataFrame:
+    return visits[["user"]].assign(slot=hours_of_week(visits)).dropna().astype(int)

@@ -10,7 +10,9 @@ from engine.city import City
 from engine.city.visits import LONGEST_TRIP_DAYS
 from engine.insights.contrast import contrast, leaning
 from engine.insights.counting import TABLE_ROWS, away_from_home, people_in, with_places
-from engine.insights.result import NO_PATTERN, Insight, Map, Table, filled
+from engine.insights.maps import Map, core
+from engine.insights.result import NO_PATTERN, Insight, Table, filled
+from engine.palette import BLUE, GREY, VERMILION
 
 QUESTION = "Who goes where: visitors or residents?"
 METHOD = (
@@ -19,6 +21,7 @@ METHOD = (
     "A place leans to a group if it draws clearly more of them than a typical place of its size."
 )
 GROUPS = {1: "Leans to visitors", -1: "Leans to residents", 0: "No clear lean"}
+COLOURS = {GROUPS[1]: VERMILION, GROUPS[-1]: BLUE, GROUPS[0]: GREY}
 MAPPED_WITHOUT_LEAN = 150
 RATES = np.geomspace(1e-8, 10, 200)
 
@@ -37,13 +40,14 @@ def who(city: City) -> Insight:
     # The smaller of the two groups' shares is large only where both come in numbers.
     shared = np.minimum(table["visitors"] / visitors, table["residents"] / residents)
     of_both = table.loc[shared.dropna().nlargest(TABLE_ROWS).index, columns]
+    mapped = _mapped(table)
     return Insight(
         QUESTION,
         _finding(of_visitors, of_residents, of_both),
         f"{visitors:,} visitors and {residents:,} residents",
         METHOD,
         filled(
-            Map("Places by who goes there", _mapped(table), "points", tuple(GROUPS.values())),
+            Map("Places by who goes there", mapped, "points", COLOURS, focus=core(mapped)),
             Table("Where visitors go", of_visitors.head(TABLE_ROWS)),
             Table("Where residents go", of_residents.head(TABLE_ROWS)),
             Table("Where both crowd together", of_both),

@@ -1,5 +1,6 @@
 """The widgets that narrow the visits. Their values hold on every page that shows them."""
 
+import calendar
 from datetime import date
 from typing import get_args
 
@@ -7,7 +8,6 @@ import streamlit as st
 
 from engine.city import City
 from engine.city.filters import People, VisitFilter
-from engine.insights.week import DAYS
 
 WHOLE_DAY = (0, 24)
 
@@ -27,8 +27,8 @@ def visit_filter(city: City) -> VisitFilter:
     dates = _dates(city)
     weekdays = st.pills(
         "Days",
-        range(len(DAYS)),
-        format_func=lambda weekday: DAYS[weekday][:3],
+        range(len(calendar.day_abbr)),
+        format_func=lambda weekday: calendar.day_abbr[weekday],
         selection_mode="multi",
         key="filter.weekdays",
         persist_state="session",

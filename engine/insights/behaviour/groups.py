@@ -38,8 +38,8 @@ def groups(city: City, group_of_user: Ints, seed: int) -> Insight:
         seed,
     )
     finding = (
-        f"Two members of one group of friends share {shared:.1f} places on average, against "
-        f"{by_chance.mean():.1f} for two equally active strangers."
+        f"Two members of one group of friends share {shared:.2f} places on average, against "
+        f"{by_chance.mean():.2f} for two equally active strangers."
         if beats(shared, by_chance)
         else f"{NO_PATTERN}: members of a group share no more places than strangers do."
     )
@@ -64,7 +64,7 @@ def _places_shared(been: sparse.csr_array, members: Ints, group: Ints) -> float:
 def _haunts(visits: pd.DataFrame, share: "pd.Series[float]", city: City) -> pd.DataFrame:
     there = people_by(visits, ["group", "place"], city)
     expected = there["group"].map(share) * there["place"].map(city.places["visitors"])
-    ranked = there.assign(excess=there["people"] - expected).sort_values(
+    ranked = there.assign(excess=(there["people"] - expected) / np.sqrt(expected)).sort_values(
         "excess", ascending=False, kind="stable"
     )
     haunts = with_places(ranked.drop_duplicates("group"), city).set_index("group")

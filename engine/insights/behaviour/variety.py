@@ -25,7 +25,7 @@ def variety(city: City, seed: int) -> Insight:
     categories = city.places["category"]
     if (categories == "").all():
         raise MissingInputError(
-            "This needs the category of each place. Load check-ins or venues with a category column."
+            "This needs the category of each place. Load a file that has a category column."
         )
     visits = away_from_home(city)[["user", "place"]].drop_duplicates()
     visits = visits[(categories != "").to_numpy()[visits["place"]]]
@@ -44,7 +44,7 @@ def variety(city: City, seed: int) -> Insight:
         f"People have tastes: on average one person goes to {each.mean():.1f} categories, against "
         f"{by_chance.mean():.1f} if they picked as many places at random."
         if beats(-each.mean(), -by_chance)
-        else f"{NO_PATTERN}: people go to as many categories as picking at random would give."
+        else f"{NO_PATTERN}: people go to no fewer categories than picking at random gives."
     )
     chart = charts.columns(
         "People by their number of categories", rows.astype({"categories": str}), *rows.columns

@@ -1,0 +1,154 @@
+"""The planner's report: one HTML file that needs no network."""
+
+import calendar
+from dataclasses import dataclass
+
+import pandas as pd
+from markupsafe import Markup
+
+from engine.city import KINDS, City
+from engine.city.filters import VisitFilter, filtered_city
+from engine.errors import InputError
+from engine.export.html import render
+from engine.export.insight_figures import chart_svg, map_svg
+from engine.export.static_map import Marker, static_map
+from engine.insights import BIAS_NOTE, VIEWS, Chart, Choices, Insight, Map, Table, answer
+from engine.insights.days import in_words
+from engine.settings import DECLARATIONS, Settings
+from engine.study import Study
+
+TOP_PLACES = 20
+MOST_ROWS = 20
+ALWAYS_LISTED = ("seed", "places.", "privacy.", "ranking.", "travel.walk")
+LISTED_IF_SET = ("intake.", "area.", "travel.")
+
+
+@dataclass(frozen=True)
+class _Figure:
+    title: str
+    picture: Markup
+    legend: dict[str, str]
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """`rows` hold text. `total_rows` is more than their number if the table was cut short."""
+
+    title: str
+    headings: list[str]
+    is_number: list[bool]
+    rows: list[list[str]]
+    total_rows: int
+
+
+def report_html(study: Study, choices: Choices) -> str:
+    """Every view that the data can answer, and for the others what they lack."""
+    city = study.cached(filtered_city, study.city, choices.visits)
+    city.require_shown_places()
+    streets = study.streets.lines if study.streets else []
+
+    def drawn(exhibit: Table) -> _Figure | _Grid:
+        if isinstance(exhibit, Map):
+            return _Figure(exhibit.title, map_svg(exhibit, city, streets), exhibit.legend())
+        if isinstance(exhibit, Chart):
+            return _Figure(exhibit.title, chart_svg(exhibit), {})
+        return _grid(exhibit)
+
+    insights, unanswered = _answers(study, choices)
+    top = _top_places(study, city)
+    ranked = top[["lat", "lon", "rank", "name"]].to_numpy()
+    markers = [Marker(lat, lon, str(rank), name) for lat, lon, rank, name in ranked]
+    return render(
+        "report.html",
+        title=f"How people use {city.name}",
+        synthetic=city.synthetic,
+        bias_note=BIAS_NOTE,
+        min_visitors=city.privacy.min_visitors,
+        filters=_filters_in_words(choices.visits),
+        top_map=static_map("The top places", city, markers, streets=streets),
+        top_places=_grid(Table("", top)),
+        sections=[(insight, list(map(drawn, insight.exhibits))) for insight in insights],
+        unanswered=unanswered,
+        summary=_summary(study, city),
+        settings=_settings(study.settings),
+    )
+
+
+def _answers(study: Study, choices: Choices) -> tuple[list[Insight], dict[str, str]]:
+    insights, unanswered = [], {}
+    for done, (key, view) in enumerate(VIEWS.items()):
+        study.progress(done / len(VIEWS), view.question)
+        try:
+            insights.append(answer(study, key, choices))
+        except InputError as error:
+            unanswered[view.question] = str(error)
+    study.progress(1, "")
+    return insights, unanswered
+
+
+def _top_places(study: Study, city: City) -> pd.DataFrame:
+    places = city.places.iloc[study.ranking.order].query("shown").head(TOP_PLACES)
+    kinds = places["kind"].map(lambda kind: KINDS[kind].label)
+    return places.assign(
+        rank=range(1, len(places) + 1),
+        category=places["category"].where(places["category"] != "", kinds),
+        people=places["visitors"],
+    )[["rank", "name", "category", "people", "lat", "lon"]]
+
+
+def _grid(table: Table) -> _Grid:
+    rows = table.for_reading()
+    return _Grid(
+        table.title,
+        list(rows.columns),
+        [pd.api.types.is_numeric_dtype(dtype) for dtype in rows.dtypes],
+        [list(map(_cell, row)) for row in rows.head(MOST_ROWS).astype(object).to_numpy()],
+        len(rows),
+    )
+
+
+def _cell(value: str | float) -> str:
+    if pd.isna(value):
+        return "\u2013"
+    if isinstance(value, str):
+        return value
+    return f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
+
+
+def _filters_in_words(wanted: VisitFilter) -> str:
+    parts = [] if wanted.people == "everyone" else [f"by {wanted.people}"]
+    if wanted.dates:
+        parts.append(f"from {in_words(wanted.dates[0])} to {in_words(wanted.dates[1])}")
+    if wanted.weekdays:
+        parts.append("on " + ", ".join(f"{calendar.day_name[day]}s" for day in wanted.weekdays))
+    if wanted.hours:
+        parts.append(f"between {wanted.hours[0]:02.0f}:00 and {wanted.hours[1]:02.0f}:00")
+    return " ".join(parts)
+
+
+def _summary(study: Study, city: City) -> dict[str, str]:
+    visits, imported = city.visits, study.dataset.report
+    summary = {
+        "People": f"{visits['user'].nunique():,}",
+        "Check-ins": f"{visits['count'].sum():,}",
+    }
+    if city.has_dates:
+        summary["Period"] = f"{visits['time'].min():%B %Y} to {visits['time'].max():%B %Y}"
+        summary["Time zone"] = city.timezone
+    return summary | {
+        "Places with enough people to show": f"{len(city.shown):,}",
+        "Friendships": f"{len(city.friends):,}",
+        "Rows in the check-in files": f"{imported.rows_read:,}",
+        "Rows left out as faulty or repeated": f"{imported.rows_read - imported.rows_kept:,}",
+    }
+
+
+def _settings(settings: Settings) -> list[tuple[str, str, str]]:
+    """The label, key and value of those that bear on the report."""
+    changed = settings.differences(Settings())
+    return [
+        (DECLARATIONS[key].label, key, f"{value} {DECLARATIONS[key].unit}")
+        for key, value in settings.by_key().items()
+        if value is not None
+        and (key.startswith(ALWAYS_LISTED) or (key in changed and key.startswith(LISTED_IF_SET)))
+    ]
