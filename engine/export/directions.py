@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import segno
 
-from engine.routing import Route
+from engine.routing import Route, Spot, Stop
 
 # Google allows nine waypoints, but only three in a phone's browser.
 MOST_WAYPOINTS = 3
@@ -26,12 +26,17 @@ class Directions:
         return segno.make_qr(self.url).png_data_uri(scale=QR_PIXELS_A_SQUARE)
 
 
+def spots_along(route: Route) -> list[Spot | Stop]:
+    """The start, the stops and any end."""
+    return [route.start, *route.stops, route.end] if route.end else [route.start, *route.stops]
+
+
 def google_directions(route: Route) -> list[Directions]:
     """As few links as the waypoint limit allows. Each starts where the one before ends.
 
     They hold positions, never names: Google would look a name up, and might find another place.
     """
-    spots = [route.start, *route.stops, *filter(None, [route.end])]
+    spots = spots_along(route)
     labels = ["start", *(f"stop {number + 1}" for number in range(len(route.stops))), "end"]
     positions = [f"{spot.lat:.6f},{spot.lon:.6f}" for spot in spots]
     parts = []

@@ -8,6 +8,7 @@ import pandas as pd
 from gpxpy import gpx
 from icalendar import Calendar, Event
 
+from engine.export.directions import spots_along
 from engine.export.tables import point, to_geojson
 from engine.routing import Route, Spot, Stop
 from engine.streets import CREDIT
@@ -56,7 +57,6 @@ def to_calendar(route: Route) -> bytes:
 
 def route_to_geojson(route: Route) -> str:
     """Points for the start, the stops and the end, then a line for each leg."""
-    spots = [route.start, *route.stops, *filter(None, [route.end])]
     rows: list[dict[str, object]] = [
         {"role": "start", "name": route.start.name, "leave": route.depart.isoformat()}
     ]
@@ -85,7 +85,7 @@ def route_to_geojson(route: Route) -> str:
         }
         for number, leg in enumerate(route.legs, 1)
     ]
-    geometries = [point(spot.lat, spot.lon) for spot in spots]
+    geometries = [point(spot.lat, spot.lon) for spot in spots_along(route)]
     geometries += [{"type": "LineString", "coordinates": leg.line} for leg in route.legs]
     return to_geojson(pd.DataFrame(rows, dtype=object), geometries)
 

@@ -71,8 +71,7 @@ class Land:
 
 
 def trace_land(city: City) -> Land:
-    is_afloat = (city.venues["name"] + " " + city.venues["category"]).str.contains(AFLOAT)
-    venues = city.venues if is_afloat.all() else city.venues[~is_afloat]
+    venues = city.venues[~_is_stepping_stone(city)]
     spots_m, spot_of_venue = _gathered(venues[["x", "y"]].to_numpy(dtype=np.float64), SPOT_M)
     spots = KDTree(spots_m)
     named_islands = spot_of_venue[venues["name"].str.contains(ISLAND_NAME).to_numpy()]
@@ -87,6 +86,21 @@ def trace_land(city: City) -> Land:
     has_road = np.zeros(len(cells_m), dtype=bool)
     has_road[cell_of_spot] = (size > ISLET_SPOTS) | (size == size.max())
     return Land(spots, cell_of_spot, cells_m, network, has_road, _public_squares(city))
+
+
+def _is_stepping_stone(city: City) -> Flags:
+    """Ferries and tunnels near the shore, which would pass for a bridge.
+
+    Those further out are kept, so that the gap to them is judged like any other.
+    """
+    venues = city.venues
+    is_afloat = (venues["name"] + " " + venues["category"]).str.contains(AFLOAT).to_numpy()
+    ashore = KDTree(venues.loc[~is_afloat, ["x", "y"]])
+    is_stone = is_afloat.copy()
+    is_stone[is_afloat] = (
+        ashore.query(venues.loc[is_afloat, ["x", "y"]])[0] <= ALWAYS_LAND_M + SPOT_M
+    )
+    return is_stone
 
 
 def _squares(points_m: Floats, side_m: float) -> tuple[Floats, Ints]:

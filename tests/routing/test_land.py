@@ -66,6 +66,11 @@ def test_check_ins_on_a_ferry_make_no_bridge():
     assert not reaches(travel, WEST, EAST)
 
 
+def test_nobody_walks_out_to_a_boat():
+    travel = travel_among([*bank(0), (2200, 900)], {(2200, 900): "Harbour Cruise"})
+    assert not reaches(travel, WEST, (2200, 900))
+
+
 def test_a_place_called_an_island_is_one_only_if_a_gap_parts_it():
     names = {(2000, 0): "Gull Island", (300, 0): "Traffic Island"}
     travel = travel_among([*bank(0, 300), (2000, 0), (0, -2000)], names)
