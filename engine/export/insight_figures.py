@@ -20,7 +20,7 @@ CHART_STYLE = {
     "legend": {"labelFontSize": 12},
     "aria": False,
 }
-CAPTIONS = 25
+CAPTIONS = 12
 
 
 def chart_svg(chart: Chart) -> Markup:

@@ -17,8 +17,8 @@ from engine.insights.days import in_words
 from engine.settings import DECLARATIONS, Settings
 from engine.study import Study
 
-TOP_PLACES = 20
-MOST_ROWS = 20
+TOP_PLACES = 15
+MOST_ROWS = 10
 ALWAYS_LISTED = ("seed", "places.", "privacy.", "ranking.", "travel.walk")
 LISTED_IF_SET = ("intake.", "area.", "travel.")
 
@@ -52,7 +52,7 @@ def report_html(study: Study, choices: Choices) -> str:
             return _Figure(exhibit.title, map_svg(exhibit, city, streets), exhibit.legend())
         if isinstance(exhibit, Chart):
             return _Figure(exhibit.title, chart_svg(exhibit), {})
-        return _grid(exhibit)
+        return _grid(exhibit, MOST_ROWS)
 
     insights, unanswered = _answers(study, choices)
     top = _top_places(study, city)
@@ -66,7 +66,7 @@ def report_html(study: Study, choices: Choices) -> str:
         min_visitors=city.privacy.min_visitors,
         filters=_filters_in_words(choices.visits),
         top_map=static_map("The top places", city, markers, streets=streets),
-        top_places=_grid(Table("", top)),
+        top_places=_grid(Table("", top), TOP_PLACES),
         sections=[(insight, list(map(drawn, insight.exhibits))) for insight in insights],
         unanswered=unanswered,
         summary=_summary(study, city),
@@ -96,13 +96,13 @@ def _top_places(study: Study, city: City) -> pd.DataFrame:
     )[["rank", "name", "category", "people", "lat", "lon"]]
 
 
-def _grid(table: Table) -> _Grid:
+def _grid(table: Table, most_rows: int) -> _Grid:
     rows = table.for_reading()
     return _Grid(
         table.title,
         list(rows.columns),
         [pd.api.types.is_numeric_dtype(dtype) for dtype in rows.dtypes],
-        [list(map(_cell, row)) for row in rows.head(MOST_ROWS).astype(object).to_numpy()],
+        [list(map(_cell, row)) for row in rows.head(most_rows).astype(object).to_numpy()],
         len(rows),
     )
 

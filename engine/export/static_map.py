@@ -1,6 +1,5 @@
 """A map as inline SVG, for pages that must work with no network. Positions are (lon, lat)."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,7 +19,7 @@ SMALLEST_SPAN_M = 600
 LONGEST_SCALE_BAR = 150
 MOST_DOTS = 4000
 BOW = 0.2
-CAPTION_LETTERS, LETTER_WIDTH, CAPTION_HEIGHT = 44, 6.5, 26
+CAPTION_HEIGHT = 17
 ACCENT = "#c8452d"
 
 
@@ -91,7 +90,7 @@ def static_map(
             (region, "".join(map(_course, map(view.pixels, region.rings)))) for region in regions
         ],
         paths=[(path, (_bow if path.bowed else _course)(view.pixels(path.line))) for path in paths],
-        captions=_uncrowded(captions, view),
+        captions=_at_edges(captions, view),
         markers=list(zip(markers, view.pixels(positions), strict=True))[::-1],
         scale_width=round(scale_m / view.metres_a_pixel, 1),
         scale_label=f"{scale_m:g} m" if scale_m < 1000 else f"{scale_m / 1000:g} km",
@@ -133,20 +132,18 @@ def _bow(pixels: Floats) -> str:
     return f"M{x:g} {y:g}Q{bend_x:.1f} {bend_y:.1f} {to_x:g} {to_y:g}"
 
 
-def _uncrowded(captions: Sequence[Caption], view: _View) -> list[tuple[str, float, float]]:
-    """The text and position of each caption that fits in view and covers no earlier one."""
-    placed: list[tuple[str, float, float]] = []
-    for caption in captions:
-        text = textwrap.shorten(caption.text, CAPTION_LETTERS, placeholder="…")
+def _at_edges(captions: Sequence[Caption], view: _View) -> list[tuple[str, int, float, float]]:
+    """Text, edge, x and y. Captions stand at the sides, where they hide the least of the map.
+
+    One that finds no room at either side is left out.
+    """
+    placed: list[tuple[str, int, float, float]] = []
+    for caption in dict.fromkeys(captions):
         x, y = view.pixels([caption.lon, caption.lat])[0]
-        half_width = len(text) * LETTER_WIDTH / 2
-        fits = half_width < x < WIDTH - half_width and CAPTION_HEIGHT < y < HEIGHT
-        if fits and not any(
-            abs(y - other_y) < CAPTION_HEIGHT
-            and abs(x - other_x) < half_width + len(other) * LETTER_WIDTH / 2
-            for other, other_x, other_y in placed
-        ):
-            placed.append((text, x, y))
+        taken = {edge for _, edge, _, other_y in placed if abs(y - other_y) < CAPTION_HEIGHT}
+        free = sorted({0, WIDTH} - taken, key=lambda edge: abs(edge - x))
+        if free and 0 < x < WIDTH and MARGIN <= y <= HEIGHT - MARGIN:
+            placed.append((caption.text, free[0], x, y))
     return placed
 
 

@@ -48,6 +48,7 @@ def change(city: City, periods: tuple[Period, Period] | None = None) -> Insight:
         for within, period in ((is_before, before), (is_after, after))
     )
     table = _compared(visits.assign(is_second=is_after)[is_before | is_after], city)
+    table = table[table["lean"] != 0]
     rising, falling = leaning(table, 1), leaning(table, -1)
     leading = pd.concat([rising.head(ROWS_EACH_WAY), falling.head(ROWS_EACH_WAY)])
     mapped = _mapped(table)
@@ -99,9 +100,8 @@ def _closed(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(**{end: rows[end].fillna(estimate) for end in ("at_least", "at_most")})
 
 
-def _mapped(table: pd.DataFrame) -> pd.DataFrame:
+def _mapped(changed: pd.DataFrame) -> pd.DataFrame:
     """Sized by the people in the busier period."""
-    changed = table[table["lean"] != 0]
     people = changed[["first", "second"]].max(axis=1)
     return changed[["place_id", "name", "lat", "lon", "group"]].assign(people=people)
 

@@ -49,9 +49,10 @@ def contrast(
 
 
 def leaning(table: pd.DataFrame, lean: int) -> pd.DataFrame:
-    """The places that clearly lean one way, the surest first."""
+    """The places that lean one way, clearly or not, the surest first."""
     surest = "low" if lean > 0 else "high"
-    return table[table["lean"] == lean].sort_values(surest, ascending=lean < 0, kind="stable")
+    that_way = (np.sign(table["ratio"] - 1) == lean) & table[surest].notna()
+    return table[that_way].sort_values(surest, ascending=lean < 0, kind="stable")
 
 
 def _side(visits: pd.DataFrame, city: City, side: str) -> pd.DataFrame:

@@ -39,7 +39,7 @@ def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
     return Insight(
         QUESTION,
         _finding(rows, people) if is_clear else f"{NO_PATTERN}: no district clearly stands out.",
-        f"{people:,} people",
+        f"{people:,} people" if are_cells else f"{people:,} people inside the districts",
         METHOD + CELLS_NOTE if are_cells else METHOD,
         filled(
             Map("People in each district", rows, "areas", focus=core(rows) if are_cells else None),
@@ -74,7 +74,7 @@ def _finding(rows: pd.DataFrame, people: int) -> str:
     busiest, richest = rows.iloc[0], rows.iloc[rows["interesting_places"].argmax()]
     lead = (
         f"“{busiest['name']}” draws the most people "
-        f"({busiest['people']:,}, or {busiest['people'] / people:.0%} of all)"
+        f"({busiest['people']:,}, or {busiest['people'] / people:.0%})"
     )
     if richest["interesting_places"] == 0:
         return f"{lead}."

@@ -14,7 +14,7 @@ from engine.palette import PURPLE, VERMILION, shade
 Line = Sequence[Sequence[float]]
 Polygon = Sequence[Line]
 
-SIZES_PX = {"points": (3.0, 14.0), "arcs": (1.0, 8.0), "areas": (0.0, 0.0)}
+SIZES_PX = {"points": (3.0, 14.0), "arcs": (0.7, 7.0), "areas": (0.0, 0.0)}
 LEGEND_STEPS = 4
 CORE_SHARE = 0.8
 PIN_COLOUR = PURPLE
@@ -51,11 +51,12 @@ class Map(Table):
             if self.marks == "arcs"
             else self.rows["name"]
         )
+        scale = strength**2 if self.marks == "arcs" else strength  # a disc's area grows already
         smallest, largest = SIZES_PX[self.marks]
         colours = self.rows["group"].map(self.groups) if self.groups else VERMILION
         return self.rows.assign(
             colour=strength.map(shade) if self.marks == "areas" else colours,
-            size_px=(smallest + (largest - smallest) * strength).round(1),
+            size_px=(smallest + (largest - smallest) * scale).round(1),
             tip=[f"{name}: {count:,} people" for name, count in zip(names, people, strict=True)],
         )
 

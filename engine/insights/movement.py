@@ -6,7 +6,7 @@ import pandas as pd
 from engine.city import City
 from engine.insights import charts
 from engine.insights.areas import OUTSIDE, Areas
-from engine.insights.counting import TABLE_ROWS, people_by, people_in
+from engine.insights.counting import TABLE_ROWS, people_by, people_in, votes
 from engine.insights.maps import Map, core
 from engine.insights.moves import SAME_STOP_SECONDS, flow_rows, flows, moves_of
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
@@ -17,7 +17,7 @@ METHOD = (
     "apart. A flow counts each person once. It is clear if it is larger than the popularity of its "
     "two ends would make it. Distances are straight lines."
 )
-ARCS = 60
+ARCS = 40
 DISTANCE_BANDS_M = {
     "Under 250 m": 250,
     "250\u2013500 m": 500,
@@ -36,7 +36,7 @@ def movement(city: City, districts: Areas) -> Insight:
     moves = moves.assign(metres=np.hypot(*offsets_m.T))
 
     by_place, by_district = _place_flows(pairs, city), _district_flows(pairs, city, districts)
-    clear = pd.concat([by_place, by_district]).query("is_clear")
+    clear = pd.concat([by_district, by_place]).query("is_clear")
     by_place, by_district = (rows.drop(columns="is_clear") for rows in (by_place, by_district))
     return Insight(
         QUESTION,
@@ -50,7 +50,10 @@ def movement(city: City, districts: Areas) -> Insight:
             Table("The strongest flows between districts", by_district.head(TABLE_ROWS)),
             Table("The commonest chains of three stops", _chains(pairs, city)),
             charts.columns(
-                "People who made a move of each length", _lengths(moves, city), "distance", "people"
+                "How far a person goes between stops",
+                _lengths(moves, city),
+                "distance",
+                "moves_percent",
             ),
         ),
     )
@@ -86,10 +89,12 @@ def _chains(pairs: pd.DataFrame, city: City) -> pd.DataFrame:
 
 
 def _lengths(moves: pd.DataFrame, city: City) -> pd.DataFrame:
+    """The shares are of the bands that may be shown, so no remainder gives the others away."""
     edges = [0, *DISTANCE_BANDS_M.values()]
     bands = pd.cut(moves["metres"], edges, right=False, labels=list(DISTANCE_BANDS_M))
-    counts = people_by(moves.assign(distance=bands), ["distance"], city)
-    return counts.sort_values("distance").astype({"distance": str})
+    rows = people_by(moves.assign(distance=bands), ["distance"], city).sort_values("distance")
+    vote = votes(moves).groupby(bands).sum()[rows["distance"]].to_numpy()
+    return rows.astype({"distance": str}).assign(moves_percent=(100 * vote / vote.sum()).round(1))
 
 
 def _finding(clear: pd.DataFrame, typical_m: float) -> str:

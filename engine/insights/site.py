@@ -39,8 +39,8 @@ def site(city: City, travel: Travel, districts: Areas, point: LatLon) -> Insight
     mapped = places.assign(group=places.pop("ring").map(RINGS)).head(MAPPED_PLACES)
     return Insight(
         QUESTION,
-        _finding(rings.iloc[-1], arrivals, departures),
-        f"{rings['people'].iloc[-1]:,} people within a walk of {_in_words(point, places)}",
+        _finding(_name_of(places), rings.iloc[-1], arrivals, departures),
+        f"{rings['people'].iloc[-1]:,} people within a walk of {point[0]:.4f}, {point[1]:.4f}",
         METHOD if city.has_outings else METHOD + NO_TIMES,
         filled(
             Map("Places within a walk", mapped, "points", COLOURS, point),
@@ -52,11 +52,10 @@ def site(city: City, travel: Travel, districts: Areas, point: LatLon) -> Insight
     )
 
 
-def _in_words(point: LatLon, places: pd.DataFrame) -> str:
-    position = f"{point[0]:.4f}, {point[1]:.4f}"
+def _name_of(places: pd.DataFrame) -> str:
     if places.empty:
-        return position
-    return f"{position}, near {places['name'].iloc[places['minutes_on_foot'].argmin()]}"
+        return "the site"
+    return f"the site near {places['name'].iloc[places['minutes_on_foot'].argmin()]}"
 
 
 def _rings(city: City, ring: "pd.Series[int]", places: pd.DataFrame) -> pd.DataFrame:
@@ -81,19 +80,19 @@ def _crossings(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The districts that people arrive from, and those that they leave for."""
     if not city.has_outings:
-        nothing = pd.DataFrame({"is_clear": []}, dtype=bool)
+        nothing = pd.DataFrame({"name": [], "is_clear": []}, dtype=bool)
         return nothing, nothing
     zone = districts.of_place.copy()
     zone[inside] = SITE
     moves = moves_of(city)
     start, end = zone[moves["origin"]], zone[moves["destination"]]
-    # A district that the rings cut through is named after a place in its outer part.
-    outer_city = city.only(~city.visits["place"].isin(inside))
 
     def leaving_site(moves: pd.DataFrame) -> pd.DataFrame:
         table = flows(moves, city)
         table = table[(table["origin"] == SITE) & (table["destination"] != OUTSIDE)]
-        named = districts.described(outer_city, table["destination"])[["name", "lat", "lon"]]
+        named = districts.described(city, table["destination"])[["name"]].astype(str)
+        is_cut = table["destination"].isin(districts.of_place[inside])
+        named.loc[is_cut, "name"] += " (beyond the walk)"
         return named.join(table[["people", "is_clear"]])
 
     return (
@@ -102,19 +101,18 @@ def _crossings(
     )
 
 
-def _finding(widest: "pd.Series[int]", arrivals: pd.DataFrame, departures: pd.DataFrame) -> str:
-    reach = (
-        f"a {max(RINGS)}-minute walk reaches {widest['places']:,} places and "
-        f"{widest['people']:,} people"
+def _finding(
+    name: str, widest: "pd.Series[int]", arrivals: pd.DataFrame, departures: pd.DataFrame
+) -> str:
+    reach = f"{widest['people']:,} people came within a {max(RINGS)}-minute walk of {name}"
+    source, goal = (
+        next(iter(rows.query("is_clear")["name"]), "") for rows in (arrivals, departures)
     )
-    links = [
-        f"{direction} “{rows.loc[rows['is_clear'], 'name'].iloc[0]}”"
-        for direction, rows in (
-            ("inward flow is from", arrivals),
-            ("onward flow is to", departures),
-        )
-        if rows["is_clear"].any()
-    ]
-    if not links:
-        return f"{NO_PATTERN} in where people come from or go next, but {reach}."
-    return f"{reach.capitalize()}; the strongest clear {', and the strongest '.join(links)}."
+    if not source and not goal:
+        return f"{NO_PATTERN} in where people come from or go next; {reach}."
+    links = " and ".join(
+        f"{way} “{district}”" for way, district in (("from", source), ("to", goal)) if district
+    )
+    if source == goal:
+        links = f"to and from “{source}”"
+    return f"{reach}, and the strongest clear flow is {links}."

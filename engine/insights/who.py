@@ -22,7 +22,8 @@ METHOD = (
 )
 GROUPS = {1: "Leans to visitors", -1: "Leans to residents", 0: "No clear lean"}
 COLOURS = {GROUPS[1]: VERMILION, GROUPS[-1]: BLUE, GROUPS[0]: GREY}
-MAPPED_WITHOUT_LEAN = 150
+CLEAR, UNCLEAR = "Clear", "Could be chance"
+MAPPED_WITHOUT_LEAN = 80
 RATES = np.geomspace(1e-8, 10, 200)
 
 
@@ -34,9 +35,13 @@ def who(city: City) -> Insight:
     visitors = people_in(visits[~is_resident], city, "visitors' check-ins")
 
     table = with_places(contrast(visits, city, partial(_typical_visitor_share, visits)), city)
-    table = table.assign(visitors=table["second"], residents=table["first"])
+    table = table.assign(
+        visitors=table["second"],
+        residents=table["first"],
+        evidence=np.where(table["lean"] == 0, UNCLEAR, CLEAR),
+    )
     columns = ["place_id", "name", "lat", "lon", "visitors", "residents"]
-    of_visitors, of_residents = leaning(table, 1)[columns], leaning(table, -1)[columns]
+    of_visitors, of_residents = (leaning(table, lean)[[*columns, "evidence"]] for lean in (1, -1))
     # The smaller of the two groups' shares is large only where both come in numbers.
     shared = np.minimum(table["visitors"] / visitors, table["residents"] / residents)
     of_both = table.loc[shared.dropna().nlargest(TABLE_ROWS).index, columns]
@@ -48,8 +53,8 @@ def who(city: City) -> Insight:
         METHOD,
         filled(
             Map("Places by who goes there", mapped, "points", COLOURS, focus=core(mapped)),
-            Table("Where visitors go", of_visitors.head(TABLE_ROWS)),
-            Table("Where residents go", of_residents.head(TABLE_ROWS)),
+            Table("Places that lean to visitors", of_visitors.head(TABLE_ROWS)),
+            Table("Places that lean to residents", of_residents.head(TABLE_ROWS)),
             Table("Where both crowd together", of_both),
         ),
     )
@@ -83,7 +88,7 @@ def _finding(of_visitors: pd.DataFrame, of_residents: pd.DataFrame, of_both: pd.
     parts = [
         f"{group} lean most to {places['name'].iloc[0]}"
         for group, places in (("visitors", of_visitors), ("residents", of_residents))
-        if len(places)
+        if (places["evidence"] == CLEAR).any()
     ]
     if not parts:
         return f"{NO_PATTERN}: no place clearly leans to visitors or to residents."
