@@ -18,7 +18,7 @@ STAGES = {
     "Routes": (("routes", "travel"), example_route),
 }
 
-header("Tuning", "Change the settings and press Run. Every other page follows.")
+header("Tuning", "Change settings or choose a preset, then press Run. Every other page follows.")
 toolbar(current_run())
 *stage_tabs, sweep_tab, history_tab = st.tabs(
     [*STAGES, "Sweep", "History"], key="tuning.tab", on_change="rerun"

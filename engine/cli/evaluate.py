@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
     from engine.study import Study
 
+CSV_COLUMNS = ("experiment", "cohort", "method", "topics", "metric", "mean", "low", "high", "cases")
+DECIMALS = 6
+
 
 @click.command()
 @data_options
@@ -47,7 +50,8 @@ def evaluate(data: Data, guide: Path | None, experiment: str, as_csv: bool) -> N
     texts, tables = zip(*reports.values(), strict=True)
     if as_csv:
         figures = pd.concat(tables, keys=reports, names=["experiment"]).reset_index("experiment")
-        figures = figures.convert_dtypes().assign(synthetic=study.dataset.synthetic)
+        figures = figures.reindex(columns=CSV_COLUMNS).round(DECIMALS).convert_dtypes()
+        figures["synthetic"] = study.dataset.synthetic
         click.echo(to_csv(figures).encode(), nl=False)
     else:
         click.echo("\n\n".join(texts))

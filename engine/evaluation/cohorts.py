@@ -10,11 +10,12 @@ LONGEST_TOUR_DAYS = 6
 FEWEST_FRIENDS = 4
 
 COHORTS = {
-    EVERYONE: "Everyone who has a case.",
+    EVERYONE: "Everyone with a step that can be hidden.",
     "tourists": "People from elsewhere, seen here on two days in a row and on at most "
     f"{LONGEST_TOUR_DAYS} days.",
     "locals": "People who live here.",
-    "social": f"People with {FEWEST_FRIENDS} or more friends who have checked in here.",
+    "social": f"People with {FEWEST_FRIENDS} or more friends here. A friend who walked along "
+    "makes the step easier to guess, unless the split is at a date.",
 }
 
 

@@ -39,7 +39,7 @@ def mean_intervals(scores: pd.DataFrame, seed: int) -> pd.DataFrame:
     random = np.random.default_rng(seed)
     # As weights, one product resamples all columns; scipy's bootstrap copies each a thousand times.
     means = [
-        random.multinomial(cases, np.full(cases, 1 / cases), RESAMPLES_A_BATCH) / cases @ values
+        random.multinomial(cases, np.full(cases, 1 / cases), RESAMPLES_A_BATCH) @ values / cases
         for _ in range(RESAMPLES // RESAMPLES_A_BATCH)
     ]
     low, high = np.quantile(np.concatenate(means), INTERVAL_ENDS, axis=0)

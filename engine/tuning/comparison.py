@@ -22,7 +22,7 @@ from engine.tuning.measure import Trial
 from engine.tuning.ranking_measures import HELD_OUT_VISITORS
 from engine.tuning.step_measures import MRR, NEARNESS, SUCCESS
 
-TOP_PLACES = 15
+TOP_PLACES = 10
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from engine.arrays import Ints
 from engine.city import City
 from engine.evaluation.experiments import require_enough_cases
 from engine.study import Study
@@ -14,9 +14,9 @@ FOLDS = 5  # one for validation, one for the test, and the rest only to learn fr
 Users = tuple[int, ...]
 
 
-def held_out_users(users: Ints, study: Study) -> tuple[Users, Users]:
+def held_out_users(users: ArrayLike, study: Study) -> tuple[Users, Users]:
     """Some of these users for validation, and as many others for the test."""
-    shuffled = np.random.default_rng(study.settings.seed).permutation(users)
+    shuffled = np.random.default_rng(study.settings.seed).permutation(np.unique(users))
     validation, test, *_ = np.array_split(shuffled, FOLDS)
     require_enough_cases(len(test), study.city)
     return tuple(validation.tolist()), tuple(test.tolist())

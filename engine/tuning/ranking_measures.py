@@ -35,7 +35,7 @@ def _sightseeing_stops(city: City) -> pd.DataFrame:
 
 def _visitor_trials(study: Study) -> Trials:
     stops = _sightseeing_stops(study.city)
-    validation, test = held_out_users(np.unique(stops["user"]), study)
+    validation, test = held_out_users(stops["user"], study)
 
     def trial(users: Users, hidden: Users, candidate: Study) -> Floats:
         ranks = _place_ranks(without_users(candidate, hidden).ranking)
@@ -69,7 +69,8 @@ def _guide_trials(guide: Guide, study: Study) -> Trials:
             ranks[free[:1]] = rank
         return rank_scores(ranks[entries])["DCG"].to_numpy()
 
-    shuffled = np.random.default_rng(study.settings.seed).permutation(len(guide.entries))
+    by_position = np.lexsort(guide.entries.to_numpy().T)  # whatever the order in the file
+    shuffled = np.random.default_rng(study.settings.seed).permutation(by_position)
     return Trials(*(partial(trial, half) for half in np.array_split(shuffled, 2)))
 
 

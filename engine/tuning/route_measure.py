@@ -24,10 +24,14 @@ def _outings(city: City) -> pd.DataFrame:
         raise MissingInputError("Testing routes needs check-ins with times of day.")
     visits = city.visits[city.visits["place"].isin(city.shown)].drop_duplicates(["outing", "place"])
     visits = visits[visits.groupby("outing")["place"].transform("size") >= FEWEST_PLACES]
-    by_outing = visits.groupby("outing")
-    outings = by_outing.agg(
-        user=("user", "first"), at=("time", "first"), places=("place", list), seen=("place", "size")
-    ).assign(hours=(by_outing["seconds"].max() - by_outing["seconds"].min()) / 3600)
+    outings = visits.groupby("outing").agg(
+        user=("user", "first"),
+        at=("time", "first"),
+        until=("time", "last"),
+        places=("place", list),
+        seen=("place", "size"),
+    )
+    outings["hours"] = (outings["until"] - outings["at"]) / pd.Timedelta(hours=1)
     fitting = outings[outings["hours"].between(*OUTING_HOURS)]
     return fitting.sort_values("seen", kind="stable").groupby("user").last()
 
@@ -41,15 +45,15 @@ def _overlap(study: Study, at: pd.Timestamp, hours: float, places: list[int]) ->
         plan = study.routes(request)
     except InputError:
         return 0.0
+    if plan.compromise:
+        return 0.0
     stops = {stop.place_id for stop in plan.routes[0].stops}
     return 2 * len(stops.intersection(later["place_id"])) / (len(stops) + len(later))
 
 
 def _outing_trials(study: Study) -> Trials:
     outings = _outings(study.city)
-    validation, test = (
-        users[:MOST_OUTINGS] for users in held_out_users(outings.index.to_numpy(), study)
-    )
+    validation, test = (users[:MOST_OUTINGS] for users in held_out_users(outings.index, study))
 
     def trial(users: Users, hidden: Users, candidate: Study) -> Floats:
         blind = without_users(candidate, hidden)

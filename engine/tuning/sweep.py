@@ -74,7 +74,7 @@ def usual_range(setting: Declaration, value: float | None) -> tuple[float, float
     middle = (low * high) ** 0.5 if value is None else value
     if middle == 0:
         return low, high
-    return max(middle / USUAL_REACH, low), min(middle * USUAL_REACH, high)
+    return max(_rounded(middle / USUAL_REACH), low), min(_rounded(middle * USUAL_REACH), high)
 
 
 def spaced_values(setting: Declaration, ends: tuple[float, float], count: int) -> list[float]:
@@ -84,7 +84,12 @@ def spaced_values(setting: Declaration, ends: tuple[float, float], count: int) -
     values = np.geomspace(low, high, count) if is_wide else np.linspace(low, high, count)
     if setting.type is int:
         return sorted({round(value) for value in values})
-    return sorted({float(f"{value:.{SIGNIFICANT_DIGITS}g}") for value in values})
+    between = [value for value in map(_rounded, values[1:-1]) if low < value < high]
+    return sorted({low, *between, high})
+
+
+def _rounded(value: float) -> float:
+    return float(f"{value:.{SIGNIFICANT_DIGITS}g}")
 
 
 def value_label(value: object) -> str:

@@ -1,6 +1,5 @@
-"""The charts of the Tuning and Evaluation pages."""
+"""The charts of the Tuning and Evaluation pages, in Vega-Lite."""
 
-import altair as alt
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +7,9 @@ from engine.evaluation.experiments import SYNTHETIC_CAVEAT
 from engine.palette import BLUE, GREY, SERIES, VERMILION
 from pages.shared.workspace import workspace
 
-HEIGHT_PX = 280
+Spec = dict[str, object]
+
+HEIGHT_PX = 300
 BAR_PX = 34
 
 
@@ -21,92 +22,74 @@ def lines(
     rows: pd.DataFrame, x_title: str, y_title: str, mark_x: int | None = None, points: bool = False
 ) -> None:
     """`y` against a whole number `x`, with a line for each `series` if there is such a column."""
-    chart = (
-        alt.Chart(rows)
-        .mark_line(point=points)
-        .encode(
-            alt.X("x:Q", title=x_title).axis(tickMinStep=1, format="d"),
-            alt.Y("y:Q", title=y_title).scale(zero=False),
-            color=_series(rows),
-            tooltip=[
-                alt.Tooltip("x:Q", title=x_title),
-                alt.Tooltip("y:Q", title=y_title, format=",.5~g"),
-            ],
-        )
-    )
-    marks = pd.DataFrame({"x": [] if mark_x is None else [mark_x]})
-    rule = (
-        alt.Chart(marks)
-        .mark_rule(color=GREY, strokeDash=[5, 4])
-        .encode(alt.X("x:Q", title=x_title))
-    )
-    st.altair_chart(chart if marks.empty else chart + rule, height=HEIGHT_PX)
+    x = _number("x", x_title, axis={"tickMinStep": 1, "format": "d"})
+    y = _number("y", y_title, scale={"zero": False})
+    layers = [
+        _layer({"type": "line", "point": points, "tooltip": True}, x=x, y=y, color=_series(rows))
+    ]
+    if mark_x is not None:
+        rule = _layer({"type": "rule", "color": GREY, "strokeDash": [5, 4]}, x={"datum": mark_x})
+        layers.append(rule | {"data": {"values": [{}]}})
+    st.vega_lite_chart(rows, {"layer": layers}, height=HEIGHT_PX)
 
 
 def histogram(bands: pd.DataFrame, x_title: str, y_title: str) -> None:
     """A bar of height `count` from each `low` to its `high`."""
-    chart = (
-        alt.Chart(bands)
-        .mark_bar(color=BLUE)
-        .encode(
-            alt.X("low:Q", title=x_title, bin="binned"),
-            alt.X2("high"),
-            alt.Y("count:Q", title=y_title),
-            tooltip=[alt.Tooltip("count:Q", title=y_title)],
-        )
-    )
-    st.altair_chart(chart, height=HEIGHT_PX)
+    count = _number("count", y_title)
+    x = _number("low", x_title, bin="binned")
+    bars = _layer({"type": "bar", "color": BLUE}, x=x, x2={"field": "high"}, y=count, tooltip=count)
+    st.vega_lite_chart(bands, bars, height=HEIGHT_PX)
 
 
 def intervals(
-    rows: pd.DataFrame, x_title: str, y_title: str, marked: object = None, joined: bool = True
+    rows: pd.DataFrame, x_title: str, y_title: str, marked: str = "", joined: bool = True
 ) -> None:
     """Each `mean` with its interval, against `x` in the order given. The `marked` x stands out."""
-    base = alt.Chart(rows).encode(
-        alt.X("x:O", title=x_title, sort=None).axis(labelAngle=0),
-        color=_series(rows),
-        tooltip=_figures(),
+    x = {"field": "x", "type": "ordinal", "title": x_title, "sort": None, "axis": {"labelAngle": 0}}
+    mean = _number("mean", y_title, scale={"zero": False})
+    highlight = _layer(
+        {"type": "circle", "size": 160, "opacity": 1}, y=mean, color={"value": VERMILION}
     )
-    mean = alt.Y("mean:Q", title=y_title).scale(zero=False)
     layers = [
-        base.mark_rule(opacity=0.6).encode(alt.Y("low:Q", title=y_title), alt.Y2("high")),
-        base.mark_line(point=True, strokeWidth=2 if joined else 0).encode(mean),
-        base.mark_circle(size=160, opacity=1)
-        .encode(mean, color=alt.value(VERMILION))
-        .transform_filter(alt.FieldEqualPredicate(field="x", equal=str(marked))),
+        _layer({"type": "rule", "opacity": 0.6}, y=_number("low", y_title), y2={"field": "high"}),
+        _layer({"type": "line", "point": True, "strokeWidth": 2 if joined else 0}, y=mean),
+        highlight | {"transform": [{"filter": {"field": "x", "equal": marked}}]},
     ]
-    st.altair_chart(alt.layer(*layers), height=HEIGHT_PX + 40)
+    encoding = {"x": x, "color": _series(rows), "tooltip": _figures(rows)}
+    st.vega_lite_chart(rows, {"encoding": encoding, "layer": layers}, height=HEIGHT_PX)
 
 
 def method_bars(rows: pd.DataFrame, title: str, in_use: str) -> None:
     """A bar for the `mean` of each `method`, with its interval if it has one."""
-    rows = rows.assign(colour=[BLUE if method == in_use else GREY for method in rows["method"]])
-    base = alt.Chart(rows).encode(alt.Y("method:N", title=None, sort=None))
-    layers = [
-        base.mark_bar().encode(
-            alt.X("mean:Q", title=title),
-            alt.Color("colour:N").scale(None),
-            tooltip=[tip for tip in _figures() if tip.shorthand in rows],
-        )
-    ]
+    is_in_use = {"field": "method", "equal": in_use}
+    colour = {"condition": {"test": is_in_use, "value": BLUE}, "value": GREY}
+    layers = [_layer({"type": "bar"}, x=_number("mean", title), color=colour)]
     if "low" in rows:
-        ends = alt.X("low:Q", title=title), alt.X2("high")
-        layers.append(base.mark_rule(color=VERMILION, strokeWidth=2).encode(*ends))
-    st.altair_chart(alt.layer(*layers), height=BAR_PX * (len(rows) + 2))
+        whisker: Spec = {"type": "rule", "color": VERMILION, "strokeWidth": 2}
+        layers.append(_layer(whisker, x=_number("low", title), x2={"field": "high"}))
+    method = {"field": "method", "type": "nominal", "title": None, "sort": None}
+    chart = {"encoding": {"y": method, "tooltip": _figures(rows)}, "layer": layers}
+    st.vega_lite_chart(rows, chart, height=BAR_PX * (len(rows) + 2))
 
 
-def _series(rows: pd.DataFrame) -> alt.Color | alt.ColorValue:
+def _layer(mark: Spec, **encoding: object) -> Spec:
+    return {"mark": mark, "encoding": encoding}
+
+
+def _number(column: str, title: str, **more: object) -> Spec:
+    return {"field": column, "type": "quantitative", "title": title, **more}
+
+
+def _series(rows: pd.DataFrame) -> Spec:
     if "series" not in rows:
-        return alt.ColorValue(BLUE)
-    names = rows["series"].unique().tolist()
-    return (
-        alt.Color("series:N", title=None)
-        .scale(domain=names, range=list(SERIES))
-        .legend(orient="top", columns=4)
-    )
+        return {"value": BLUE}
+    return {
+        "field": "series",
+        "type": "nominal",
+        "scale": {"domain": rows["series"].unique().tolist(), "range": list(SERIES)},
+        "legend": {"title": None, "orient": "top", "columns": 4, "symbolOpacity": 1},
+    }
 
 
-def _figures() -> list[alt.Tooltip]:
-    return [
-        alt.Tooltip(column, type="quantitative", format=".3f") for column in ("mean", "low", "high")
-    ]
+def _figures(rows: pd.DataFrame) -> list[Spec]:
+    return [_number(name, name, format=".3f") for name in ("mean", "low", "high") if name in rows]

@@ -5,14 +5,17 @@ from tempfile import TemporaryDirectory
 
 import streamlit as st
 
-from engine.evaluation.guide import Guide, guide_scores, read_guide
+from engine.city.grouping import PAPER_CLUSTERS
+from engine.evaluation.guide import Guide, at_paper_scale, guide_judge, guide_scores, read_guide
 from engine.export.tables import to_csv_file
+from engine.study import Study
 from pages.parts.evaluation_charts import method_bars, synthetic_caveat
 from pages.shared.layout import attempt
 from pages.shared.session import current_study
 from pages.shared.workspace import workspace
 
 FIRST_METRIC = "NDCG@20"
+PLACES_NAMED = 50
 _GUIDE, _FILE = "evaluation.guide", "evaluation.guide_file"
 
 
@@ -23,9 +26,9 @@ def guide_input() -> Guide | None:
     if guide is None:
         st.file_uploader(
             "Guide",
-            "csv",
+            ["csv", "tsv", "txt", "xlsx"],
             key=_FILE,
-            help="A CSV file of sights, with the columns name, lat, lon and radius_m.",
+            help="A table of sights, with the columns lat and lon, and perhaps radius_m.",
             on_change=attempt,
             args=(_load,),
         )
@@ -39,7 +42,7 @@ def guide_input() -> Guide | None:
 def _load() -> None:
     if file := st.session_state[_FILE]:
         with TemporaryDirectory() as folder:
-            path = Path(folder, "guide.csv")
+            path = Path(folder, f"guide{Path(file.name).suffix}")
             path.write_bytes(file.getvalue())
             workspace().kept[_GUIDE] = read_guide(path)
 
@@ -51,19 +54,33 @@ def ranking_section() -> None:
     )
     guide = guide_input()
     if guide is None:
-        st.info("Upload a list of the city's sights: a CSV file with name, lat, lon and radius_m.")
+        st.info("Upload a list of the city's sights: a table with lat, lon and perhaps radius_m.")
         return
     study = current_study()
+    if st.toggle(f"Use the SIPF paper's places: {PAPER_CLUSTERS} clusters"):
+        study = at_paper_scale(study)
     scores = guide_scores(study, guide)
     synthetic_caveat()
     metric = st.pills("Metric", list(scores.columns), default=FIRST_METRIC, required=True)
     method_bars(scores[metric].reset_index(name="mean"), metric, study.settings.ranking.method)
-    st.dataframe(scores.round(3))
+    st.dataframe(scores.style.format(precision=3))
     st.caption(
         "NDCG and P@50 judge the top of the order. Precision, recall and F1 judge the places that "
         "a method calls interesting. Matching by position flatters, so read the names too."
     )
+    _top_places(study, guide)
     table = scores.reset_index().assign(synthetic=study.dataset.synthetic)
     st.download_button(
         "Download as CSV", to_csv_file(table), "ranking-scores.csv", on_click="ignore"
     )
+
+
+def _top_places(study: Study, guide: Guide) -> None:
+    best = study.ranking.order[:PLACES_NAMED]
+    table = {
+        "Rank": range(1, len(best) + 1),
+        "Place": study.city.places["name"].to_numpy()[best],
+        "At a sight of the guide": guide_judge(study, guide).hits(best),
+    }
+    with st.expander(f"The top places of {study.ranking.method}"):
+        st.dataframe(table, hide_index=True)

@@ -18,6 +18,12 @@ MEANINGS = {
     "R": "R@N: the share of hidden places in the first N. With one hidden place, it equals S@N.",
     EDIT_DISTANCE: "Edit distance: how many of the three stops must change. Lower is better.",
 }
+METHOD_NOTES = """
+- **sstrec-plus**: Saunter's own model, and the default. **sstrec**: the published one it builds on.
+- **random**: places drawn by chance, busy ones more often. **popularity**: the busiest places.
+- **markov**: where others went from the same place. **pbm**: that, weighed by the person's taste.
+- **gravity**: busy places nearby.
+"""
 
 
 def experiment_section(name: str) -> None:
@@ -48,6 +54,8 @@ def experiment_section(name: str) -> None:
         _method_charts(rows, metric)
     st.dataframe(side_by_side(results, experiment, cohort))
     st.caption("One case for each person. The 95% intervals come from resampling the people.")
+    with st.expander("What the methods are"):
+        st.markdown(METHOD_NOTES)
     table = results.assign(synthetic=study.dataset.synthetic)
     st.download_button("Download as CSV", to_csv_file(table), f"{name}.csv", on_click="ignore")
 

@@ -14,13 +14,16 @@ _DRAFT = "tuning.draft"
 
 
 def waiting_changes() -> dict[str, object]:
-    settings = current_settings()
-    draft = workspace().kept.get(_DRAFT, {})
-    return {key: value for key, value in draft.items() if value != settings.value(key)}
+    return _new(workspace().kept.get(_DRAFT, {}))
 
 
 def propose(changes: Mapping[str, object]) -> None:
-    workspace().kept[_DRAFT] = {**waiting_changes(), **changes}
+    workspace().kept[_DRAFT] = _new({**waiting_changes(), **changes})
+
+
+def _new(values: Mapping[str, object]) -> dict[str, object]:
+    settings = current_settings()
+    return {key: value for key, value in values.items() if value != settings.value(key)}
 
 
 def discard_draft() -> None:

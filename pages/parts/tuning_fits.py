@@ -66,8 +66,6 @@ def _topics(model: NextStopModel, asked_for: int) -> None:
     st.subheader("Topics", anchor=False)
     if len(topics) < asked_for:
         st.caption(f"The data supports only {len(topics)} of the {asked_for} topics asked for.")
-    table = {
-        "Topic": topics.labels,
-        "Top places": [", ".join(names.iloc[top[:PLACES_A_TOPIC]]) for top in topics.top_places],
-    }
-    st.dataframe(pd.DataFrame(table), hide_index=True)
+    top_places = [" · ".join(names.iloc[top[:PLACES_A_TOPIC]]) for top in topics.top_places]
+    table = pd.DataFrame({"Topic": topics.labels, "Top places": top_places})
+    st.table(table.map(literal), hide_index=True, border="horizontal")

@@ -61,7 +61,7 @@ def _line(run: Run, is_in_use: bool) -> None:
         args=(lambda: replace_settings(current_settings().changed(run.values)),),
         width="stretch",
     )
-    text.markdown(f"**Run {run.number}** {literal(summary(run))}")
+    text.markdown(f"**Run {run.number}** &ensp;{literal(summary(run))}")
 
 
 def _places(studies: dict[str, Study]) -> None:

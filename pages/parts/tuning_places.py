@@ -25,7 +25,7 @@ def places_fit() -> None:
     city.require_shown_places()
     method = chosen_method(city.venues, study.settings.places)
     st.subheader(f"{len(city.shown):,} places, from {MADE_FROM[method]}", anchor=False)
-    _map(city)
+    _map(city, is_clustered=method != "venues")
     if method != "venues":
         sizes_m = city.places["spread_m"].iloc[city.shown]
         st.markdown(f"**Sizes**: half of the places are within {sizes_m.median():,.0f} m.")
@@ -34,14 +34,14 @@ def places_fit() -> None:
         _curve()
 
 
-def _map(city: City) -> None:
+def _map(city: City, is_clustered: bool) -> None:
     places = city.places.iloc[city.shown].nlargest(MOST_ON_THE_MAP, "visitors")
     rows = pd.DataFrame(
         {
             "lat": place.lat,
             "lon": place.lon,
             "radius": place.spread_m,
-            "colour": rgba(series_colour(number), OPACITY),
+            "colour": rgba(series_colour(number if is_clustered else 0), OPACITY),
             "tip": f"{place.name}\n{place.visitors:,} visitors, {place.spread_m:,.0f} m",
         }
         for number, place in enumerate(places.itertuples())
@@ -56,11 +56,12 @@ def _map(city: City) -> None:
         radius_min_pixels=3,
     )
     show_map([circles], view_of(rows["lat"], rows["lon"], 0.85), key="tuning.map", height_px=420)
-    drawn = f" The {len(rows):,} busiest are drawn." if len(rows) < len(city.shown) else ""
-    st.caption(
-        "A circle reaches as far as a typical check-in lies from the place's centre. Colours only "
-        f"tell neighbours apart. Homes and places with too few visitors are left out.{drawn}"
-    )
+    notes = ["Homes and places with too few visitors are left out."]
+    if len(rows) < len(city.shown):
+        notes.append(f"The {len(rows):,} busiest are drawn.")
+    if is_clustered:
+        notes.append("A circle reaches as far as a typical check-in lies from its centre.")
+    st.caption(" ".join(notes))
 
 
 def _curve() -> None:

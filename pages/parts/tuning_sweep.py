@@ -29,7 +29,7 @@ from pages.shared.workspace import workspace
 
 FIRST_OFFERED = "next_stop.topics"
 USUAL_VALUE_COUNT = 5
-_SWEEP = "tuning.sweep"
+_SWEEP, _WANTED = "tuning.sweep", "tuning.sweep_wanted"
 
 
 def sweep_section() -> None:
@@ -50,13 +50,21 @@ def sweep_section() -> None:
         measures = {measure.name: measure for measure in measures_for(key, guide)}
         measure = measures[st.selectbox("Measure", list(measures))]
         st.caption(measure.description)
-        wanted = st.button("Start the sweep", type="primary")
+        st.button(
+            "Start the sweep",
+            type="primary",
+            on_click=st.session_state.update,
+            args=({_WANTED: True},),
+        )
         if waiting_changes():
             st.caption("The sweep leaves out the changes that are waiting for Run.")
     with result:
-        if wanted:
+        if wanted := st.session_state.pop(_WANTED, False):
+            stop = st.empty()
+            stop.button("Stop")  # any click reruns the page, which ends the sweep
             with explained():
                 workspace().kept[_SWEEP] = run_sweep(current_study(), key, values, measure)
+            stop.empty()
         if sweep := workspace().kept.get(_SWEEP):
             _show(sweep)
         elif not wanted:

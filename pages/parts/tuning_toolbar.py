@@ -27,22 +27,21 @@ _FILE, _KEEP_CITY = "tuning.file", "tuning.keep_city"
 def toolbar(run: Run) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         # Never disabled: the click that ends the typing of a value must count.
-        wanted = st.button("Run", type="primary", icon=":material/play_arrow:")
+        st.button(
+            "Run", type="primary", icon=":material/play_arrow:", on_click=attempt, args=(run_draft,)
+        )
         _presets()
         with st.popover("Save or load"):
             _settings_file()
         st.space("stretch")
         with st.container(width=150):
             draft_input("seed")
-    if wanted:
-        attempt(run_draft)
-        st.rerun()
     with st.container(horizontal=True, vertical_alignment="center"):
         if changes := waiting_changes():
-            st.markdown(f":orange-badge[Waiting for Run] {literal(described(changes))}")
+            st.markdown(f":orange-badge[Waiting for Run] &ensp;{literal(described(changes))}")
             st.button("Discard", on_click=discard_draft, type="tertiary", icon=":material/undo:")
         else:
-            st.markdown(f":green-badge[Run {run.number} is in use] {literal(summary(run))}")
+            st.markdown(f":green-badge[Run {run.number} is in use] &ensp;{literal(summary(run))}")
 
 
 def described(values: Mapping[str, object]) -> str:
@@ -56,6 +55,7 @@ def summary(run: Run) -> str:
 
 
 def _presets() -> None:
+    st.space("small")
     for name, preset in PRESETS.items():
         st.button(name, help=preset.description, on_click=propose, args=(preset.values,))
     st.button(

@@ -1,0 +1,44 @@
+"""An analyst's journey: sweep a setting, adopt the best value, look around, and save."""
+
+from click.testing import CliRunner
+
+from engine.cli import saunter
+
+
+def press(visitor, name, role="button"):
+    visitor.click(visitor.page.get_by_role(role, name=name).first)
+
+
+def download(visitor, menu, name):
+    press(visitor, menu)
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name=name).click()
+    visitor.page.keyboard.press("Escape")
+    return started.value.path()
+
+
+def listed_places(visitor):
+    visitor.go_to("Places")
+    return download(visitor, "Download", "CSV").read_text("utf-8-sig")
+
+
+def test_the_best_value_of_a_sweep_reaches_other_pages_and_the_command_line(visitor):
+    visitor.open("tuning")
+    visitor.page.get_by_role("spinbutton", name="Seed").fill("7")
+    press(visitor, "Ranking", role="tab")
+    visitor.choose("Ranking method", "voting")
+    press(visitor, "Run")
+    by_voting = listed_places(visitor)
+
+    visitor.go_to("Tuning")
+    press(visitor, "Sweep", role="tab")
+    visitor.choose("Setting to sweep", "Ranking: Ranking method")
+    press(visitor, "Start the sweep")
+    assert "no evidence of accuracy" in visitor.text()
+    press(visitor, "Adopt")
+    assert "The best value is in use" in visitor.text()
+    saved = download(visitor, "Save or load", "Save the settings")
+
+    adopted = listed_places(visitor)
+    assert adopted != by_voting
+    assert CliRunner().invoke(saunter, ["places", "--settings", str(saved)]).stdout == adopted

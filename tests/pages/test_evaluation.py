@@ -1,0 +1,51 @@
+import pytest
+
+from engine.next_stop import METHODS
+from engine.settings.ranking import RANKING_METHODS
+
+QUICK = {"next_stop.chains": 1, "next_stop.burn_in": 0, "next_stop.sweeps": 4}
+RANKING = "Ranking against a guide"
+
+
+def on_tab(app, tab):
+    app.session_state["evaluation.tab"] = tab
+    app.run()
+    assert not app.exception
+    return app
+
+
+@pytest.fixture
+def app(open_page, sample_study):
+    return open_page("evaluation", sample_study.changed(QUICK))
+
+
+def test_every_method_is_shown_for_each_cohort_and_called_synthetic(app):
+    everyone = app.dataframe[0].value
+    assert tuple(everyone.index) == METHODS
+    assert "no evidence of accuracy" in app.warning[0].value
+    app.pills[0].set_value("social").run()
+    assert not app.dataframe[0].value.equals(everyone)
+
+
+def test_three_steps_are_scored_by_edit_distance(app):
+    assert list(on_tab(app, "Three steps ahead").dataframe[0].value) == ["edit distance"]
+
+
+def test_the_long_topics_test_waits_to_be_asked_for(app):
+    assert not on_tab(app, "Number of topics").dataframe
+
+
+def test_a_guide_puts_every_ranking_beside_a_random_order(app, sample_study):
+    assert "Upload" in on_tab(app, RANKING).info[0].value
+    best = sample_study.city.places.iloc[sample_study.ranking.order[:20]]
+    guide = best[["name", "lat", "lon"]].assign(radius_m=10).to_csv(index=False).encode()
+    app.file_uploader[0].set_value(("guide.csv", guide, "text/csv"))
+    scores = on_tab(app, RANKING).dataframe[0].value["NDCG@20"]
+    assert list(scores.index) == [*RANKING_METHODS, "random"]
+    assert scores["sipf-plus"] == pytest.approx(1)
+    assert scores["random"] < 0.3
+
+
+def test_a_file_that_is_no_guide_says_so(app):
+    on_tab(app, RANKING).file_uploader[0].set_value(("guide.csv", b"a,b\n1,2\n", "text/csv"))
+    assert "lat" in on_tab(app, RANKING).error[0].value

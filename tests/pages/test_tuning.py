@@ -1,0 +1,150 @@
+import pytest
+from click.testing import CliRunner
+
+from engine.cli import saunter
+from engine.export.tables import to_csv
+from engine.ranking import ranked_places
+from engine.settings import DECLARATIONS, Settings, settings_to_toml
+from engine.tuning.presets import TUNED_GROUPS, keys_in
+
+STAGES = ("Places", "Ranking", "Next stop", "Routes")
+
+
+def study_in(app):
+    return app.session_state["workspace"].study
+
+
+def on_tab(app, tab):
+    """AppTest does not send the open tab back, as a browser does."""
+    app.session_state["tuning.tab"] = tab
+    app.run()
+    assert not app.exception
+    return app
+
+
+def press(app, label, tab="Places"):
+    next(button for button in app.button if button.label == label).click()
+    return on_tab(app, tab)
+
+
+def said(app):
+    return " ".join(each.value for each in (*app.markdown, *app.subheader, *app.caption))
+
+
+def test_every_tuned_setting_has_a_widget_and_its_tab_runs(open_page):
+    app, drawn = open_page("tuning"), set()
+    for tab in STAGES:
+        on_tab(app, tab)
+        assert not app.error
+        drawn |= {widget.key for widget in (*app.number_input, *app.selectbox, *app.toggle)}
+    shown = {key for key in DECLARATIONS if f"draft.{key}" in drawn}
+    assert shown == set(keys_in(*TUNED_GROUPS, "privacy"))
+
+
+def test_only_the_open_tab_computes(open_page, monkeypatch):
+    def not_now(*inputs):
+        raise AssertionError
+
+    monkeypatch.setattr("engine.study.fit_next_stop", not_now)
+    app = on_tab(open_page("tuning"), "Ranking")
+    app.session_state["tuning.tab"] = "Next stop"
+    assert app.run().exception
+
+
+def test_a_change_waits_for_run_and_outlasts_a_change_of_page(open_page):
+    app = open_page("tuning")
+    app.number_input(key="draft.places.clusters").set_value(12).run()
+    app.switch_page("pages/data.py").run().switch_page("pages/tuning.py").run()
+    assert app.number_input(key="draft.places.clusters").value == 12
+    assert "Waiting for Run" in said(app)
+    assert study_in(app).settings.places.clusters is None
+    press(app, "Run")
+    assert len(study_in(app).city.shown) == 12
+    assert "12 places, from k-means" in said(app)
+    assert "Run 2 is in use" in said(app)
+
+
+def test_a_preset_leaves_no_draft_of_values_that_were_already_in_use(open_page):
+    app = press(open_page("tuning"), "Balanced")
+    app.session_state["workspace"].study = study_in(app).changed({"ranking.method": "voting"})
+    assert "Waiting for Run" not in said(app.run())
+
+
+def test_reset_keeps_the_city_privacy_and_display(open_page, sample_study):
+    own = {"area.city": "New York", "privacy.min_visitors": 7, "display.basemap": "offline"}
+    app = open_page("tuning", sample_study.changed(own | {"seed": 5, "travel.detour": 2}))
+    press(press(app, "Reset"), "Run")
+    assert study_in(app).settings == Settings().changed(own)
+
+
+def test_a_refused_change_says_why_and_changes_nothing(open_page):
+    app = open_page("tuning")
+    before = study_in(app).settings
+    app.number_input(key="draft.privacy.min_visitors").set_value(1).run()
+    press(app, "Run")
+    assert "Only the person who loaded" in app.error[0].value
+    assert study_in(app).settings == before
+    assert press(app, "Discard").number_input(key="draft.privacy.min_visitors").value == 5
+
+
+def test_two_runs_are_compared_and_one_can_be_gone_back_to(open_page, sample_study):
+    app = open_page("tuning", sample_study.changed({"next_stop.method": "gravity"}))
+    on_tab(app, "Ranking").selectbox(key="draft.ranking.method").select("voting")
+    press(on_tab(app, "Ranking"), "Run", "History")
+    first, second, *routes, scores = (table.value for table in app.dataframe)
+    assert first["Run 1"].tolist() != second["Run 2"].tolist()
+    assert [len(route) > 0 for route in routes] == [True, True]
+    assert len(scores) == 3
+    assert "synthetic" in app.warning[0].value
+    press(app, "Go back")
+    assert study_in(app).settings.ranking.method == "sipf-plus"
+    assert "Run 1 is in use" in said(app)
+
+
+def test_a_sweep_cannot_be_adopted_in_another_city(open_page, sample_study):
+    app = on_tab(open_page("tuning", sample_study.changed({"ranking.method": "sipf"})), "Sweep")
+    app.selectbox(key="sweep.key").select("ranking.method")
+    press(on_tab(app, "Sweep"), "Start the sweep", "Sweep")
+    assert any(button.label.startswith("Adopt") for button in app.button)
+    app.sidebar.selectbox(key="city_choice").select("New York")
+    on_tab(app, "Sweep")
+    assert not any(button.label.startswith("Adopt") for button in app.button)
+    assert "changed since this sweep" in app.warning[-1].value
+
+
+def load(app, content):
+    app.file_uploader(key="tuning.file").set_value(("s.toml", content, "application/toml")).run()
+    assert not app.exception
+
+
+@pytest.mark.parametrize(("keep_city", "city"), [(False, "New York"), (True, "San Francisco")])
+def test_a_settings_file_loads_but_never_turns_map_tiles_on(open_page, keep_city, city):
+    app = open_page("tuning")
+    app.checkbox(key="tuning.keep_city").set_value(keep_city).run()
+    load(app, settings_to_toml(Settings(seed=4).changed({"area.city": "New York"})).encode())
+    study = study_in(app)
+    assert (study.city.name, study.settings.seed) == (city, 4)
+    assert study.settings.display.basemap == "offline"
+
+
+@pytest.mark.parametrize("content", [b"seed = -1", b"[", b"[privacy]\nmin_visitors = 1"])
+def test_a_bad_settings_file_says_why_and_changes_nothing(open_page, content):
+    app = open_page("tuning")
+    before = study_in(app).settings
+    load(app, content)
+    assert app.error
+    assert study_in(app).settings == before
+
+
+def test_the_saved_file_reproduces_a_seeded_run_on_the_command_line(open_page, tmp_path):
+    app = press(open_page("tuning"), "As published")
+    app.number_input(key="draft.seed").set_value(11).run()
+    app.sidebar.selectbox(key="city_choice").select("New York").run()
+    study = study_in(press(app, "Run"))
+    (tmp_path / "saved.toml").write_text(settings_to_toml(study.settings))
+
+    def printed(*more):
+        arguments = ["places", "--settings", str(tmp_path / "saved.toml"), *more]
+        return CliRunner().invoke(saunter, arguments).stdout
+
+    assert printed() == to_csv(ranked_places(study.city, study.ranking)) != printed("--seed", "12")
