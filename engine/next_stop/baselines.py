@@ -51,7 +51,7 @@ class RandomChoice(Scorer):
                 for query in zip(users, origins, strict=True)
             ]
         )
-        return np.take_along_axis(checkins / draws, places, axis=1)
+        return pick(checkins / draws, places)
 
 
 class Markov(Scorer):
@@ -82,4 +82,4 @@ class PhotographerBehaviour(Markov):
         # One place's worth of the usual mix, so that a newcomer has one too.
         liked = who.visited @ shares(content * self._usual_mix) + self._usual_mix
         ratio = shares(liked) @ content.T / (content @ self._usual_mix)
-        return np.take_along_axis(ratio, places, axis=1)
+        return pick(ratio, places)

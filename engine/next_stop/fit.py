@@ -10,6 +10,7 @@ from engine.next_stop.baselines import (
     Popularity,
     RandomChoice,
 )
+from engine.next_stop.blend import fit_blend
 from engine.next_stop.model import NextStopModel
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Histories
@@ -39,6 +40,8 @@ def fit_next_stop(
             scorer = Popularity(city)
         case "gravity":
             scorer = Gravity(city)
-        case _:
+        case "sstrec":
             scorer = Sstrec(city, topics, settings, seed, progress)
+        case "sstrec-plus":
+            scorer = fit_blend(city, topics, settings, seed, progress)
     return NextStopModel(city, topics, Histories(city), scorer)

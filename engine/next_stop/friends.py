@@ -23,7 +23,7 @@ def friend_closeness(city: City, topics: Topics, link_weight: float, seed: int) 
     """
     links = city.friendships
     expected = fit_mixture(links, COMMUNITIES, LDA_PRIOR, seed).at(links)
-    mentions = _over_mean(expected, links) 
+    mentions = _over_mean(expected, links)
     gamma = link_weight + _shared(_categories(city, topics), links) + _shared(_lists(city), links)
     return with_values(links, _over_mean(mentions + gamma, links))
 

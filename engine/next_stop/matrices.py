@@ -1,7 +1,9 @@
 """Small operations on dense and sparse tables."""
 
+from typing import Any
+
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from engine.arrays import Floats, Ints
@@ -46,10 +48,27 @@ def spans(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
     return span, np.arange(lengths.sum()) + (ends - lengths.cumsum())[span]
 
 
-def pick(table: sparse.csr_array, columns: Ints) -> Floats:
+def scaled_rows(table: sparse.csr_array, factors: Floats) -> sparse.csr_array:
+    return with_values(table, table.data * factors[row_numbers(table)])
+
+
+def scaled_columns(table: sparse.csr_array, factors: Floats) -> sparse.csr_array:
+    scaled = with_values(table, table.data * factors[table.indices])
+    scaled.eliminate_zeros()
+    return scaled
+
+
+def sparse_shares(table: sparse.csr_array) -> sparse.csr_array:
+    totals = table.sum(axis=1)
+    return scaled_rows(table, 1 / np.where(totals > 0, totals, 1))
+
+
+def pick(table: sparse.csr_array | NDArray[Any], columns: Ints) -> Floats:
     """Some cells of each row. `columns` has one row for all, or one for each row of the table."""
+    if isinstance(table, np.ndarray):
+        is_shared = len(columns) == 1
+        return table[:, columns[0]] if is_shared else np.take_along_axis(table, columns, axis=1)
     if len(columns) == 1:
         return table[:, columns[0]].toarray()
-    table.sum_duplicates()  # sorted rows are searched, not scanned
-    rows = np.repeat(np.arange(len(columns)), columns.shape[1])
-    return np.asarray(table[rows, columns.ravel()]).reshape(columns.shape)
+    is_used = np.bincount(columns.ravel(), minlength=table.shape[1]) > 0
+    return pick(table[:, np.flatnonzero(is_used)].toarray(), is_used.cumsum()[columns] - 1)

@@ -8,7 +8,7 @@ from scipy import sparse
 from engine.arrays import Floats
 from engine.next_stop.matrices import row_numbers, shares
 
-ROUNDS = 25
+ROUNDS = 30
 PLSA = 1e-9
 
 
@@ -34,7 +34,6 @@ def fit_mixture(counts: sparse.csr_array, topics: int, prior: float, seed: int) 
     surprise = counts.astype(np.float64)
     for _ in range(ROUNDS):
         surprise.data = counts.data / Mixture(mix, content).at(counts)
-        mix = shares(mix * (surprise @ content) + prior)
-        surprise.data = counts.data / Mixture(mix, content).at(counts)
-        content = shares((content * (surprise.T @ mix) + prior).T).T.copy()
+        by_row, by_column = mix * (surprise @ content), content * (surprise.T @ mix)
+        mix, content = shares(by_row + prior), shares(by_column.T + prior).T.copy()
     return Mixture(mix, content)

@@ -46,7 +46,9 @@ class Sstrec(Scorer):
     def chances(self, who: Situations, previous: Ints, places: Ints) -> Floats:
         """Equation 7. Beyond the distance threshold only its popularity term is left."""
         counts = self._counts
-        switch = np.where(who.user[:, None] == NEWCOMER, counts.switch.mean(0), counts.switch[who.user])
+        switch = np.where(
+            who.user[:, None] == NEWCOMER, counts.switch.mean(0), counts.switch[who.user]
+        )
         by_topic = shares(switch)[:, 1:]
         topic_weight = by_topic * self.topic_mix(who, self._topics) / counts.leaving[previous]
         return np.asarray(
@@ -57,13 +59,15 @@ class Sstrec(Scorer):
 
     def taste(self, who: Situations, places: Ints) -> Floats:
         liking = (self.topic_mix(who, self._topics) / self._usual_mix + 1) / 2
-        return np.take_along_axis(liking, self._topics.of_place[places], axis=1)
+        return pick(liking, self._topics.of_place[places])
 
     def topic_mix(self, who: Situations, topics: Topics) -> Floats:
         """Theta: the traveller's own mix, blended with their friends'."""
         sampled = (self._counts.taste[who.user] - self.problem.priors.taste[who.user]).clip(0)
         labels = (topics.counts(who.visited) > 0) + who.interests @ self._mix_of_kind
-        own = shares(sampled * (who.user != NEWCOMER)[:, None] + self._settings.topic_prior * labels)
+        own = shares(
+            sampled * (who.user != NEWCOMER)[:, None] + self._settings.topic_prior * labels
+        )
         own[~own.any(axis=1)] = self._usual_mix
 
         # A friend whom the traveller has only named counts as an average one.
@@ -82,7 +86,7 @@ class Sstrec(Scorer):
         steps = self.problem.steps
         scaled = topic_weight * steps.topic_scale[previous]
         by_topic = steps.off_topic * scaled.sum(1, keepdims=True) + (1 - steps.off_topic) * scaled
-        of_places = np.take_along_axis(by_topic, self._topics.of_place[places], axis=1)
+        of_places = pick(by_topic, self._topics.of_place[places])
         return of_places * self._prior.weights(previous, places)
 
 

@@ -53,7 +53,7 @@ def find_topics(city: City, count: int, seed: int) -> Topics:
     visited = city.visit_counts[:, city.shown].sign()
     has_categories = (places["category"] != "").mean() >= MIN_CATEGORISED_SHARE
     if has_categories:
-        places = places.assign(category=_usable_categories(places))
+        places = places.assign(category=usable_categories(places))
         group = _merged_categories(places, visited, count)
     else:
         mixture = fit_mixture(visited, count, LATENT_PRIOR, seed)
@@ -77,7 +77,7 @@ def find_topics(city: City, count: int, seed: int) -> Topics:
     )
 
 
-def _usable_categories(places: pd.DataFrame) -> "pd.Series[str]":
+def usable_categories(places: pd.DataFrame) -> "pd.Series[str]":
     """A place with no category, or a very rare one, goes by its kind."""
     common = places["category"].value_counts().index[:MAX_CATEGORIES].difference([""])
     kind_labels = places["kind"].map({key: kind.label for key, kind in KINDS.items()})

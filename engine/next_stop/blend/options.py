@@ -1,0 +1,71 @@
+"""The steps on offer, as every signal sees them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.next_stop.gravity import SOFTENING_M, metres_between
+from engine.next_stop.matrices import pick
+from engine.next_stop.situations import Situations
+
+Values = NDArray[np.floating]
+Signals = Iterator[tuple[str, Values]]
+"""Named values, each of which broadcasts to (queries, places)."""
+
+# Products of two signals are taken around these, so that each weight keeps a plain meaning.
+USUAL_STEP_M = 600.0
+USUAL_VISITORS = 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Options:
+    """Queries and their candidate places. Values are in single precision, for speed."""
+
+    city: City
+    who: Situations
+    previous: Ints
+    places: Ints
+
+    def of_places(self, by_place: ArrayLike) -> Values:
+        return np.asarray(by_place)[self.places].astype(np.float32)
+
+    def cells(self, by_query_and_place: sparse.csr_array) -> Values:
+        return pick(by_query_and_place.astype(np.float32), self.places)
+
+    @cached_property
+    def metres(self) -> Floats:
+        return metres_between(self.city.positions_m, self.previous, self.places)
+
+    @cached_property
+    def farness(self) -> Values:
+        return farness(self.metres)
+
+    @cached_property
+    def visitors(self) -> Values:
+        """One more than each place has, so never 0."""
+        return self.of_places(self.city.places["visitors"]) + 1
+
+    @cached_property
+    def fame(self) -> Values:
+        return np.log(self.visitors / USUAL_VISITORS)
+
+
+def farness(metres: Floats) -> Floats:
+    """Log distance, 0 for a usual step."""
+    return np.log((metres + SOFTENING_M) / (USUAL_STEP_M + SOFTENING_M))
+
+
+def column(by_query: ArrayLike) -> Values:
+    return np.asarray(by_query, dtype=np.float32)[:, None]
+
+
+def log_lift(counts: Floats, usual_shares: Floats, pseudo_counts: float) -> Floats:
+    """Each row's shares against the usual ones, drawn towards them where counts are few."""
+    totals = counts.sum(axis=-1, keepdims=True)
+    return np.log((counts / usual_shares + pseudo_counts) / (totals + pseudo_counts))

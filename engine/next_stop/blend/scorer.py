@@ -1,0 +1,61 @@
+"""Scores steps by the weighted sum of their signals."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.next_stop.blend.evidence import Evidence
+from engine.next_stop.blend.examples import held_out_examples
+from engine.next_stop.blend.options import Options, Signals
+from engine.next_stop.blend.softmax import learn_weights
+from engine.next_stop.scorer import Scorer
+from engine.next_stop.situations import Situations
+from engine.next_stop.sstrec import Sstrec
+from engine.next_stop.topics import Topics
+from engine.progress import Progress
+from engine.settings.next_stop import NextStopSettings
+
+# Single precision holds no smaller a number than e to this power.
+LOWEST_LOG_SCORE = -80
+
+
+class Blend(Scorer):
+    """A signal without a weight is left out."""
+
+    def __init__(self, evidence: Evidence, weights: Mapping[str, float]) -> None:
+        self.evidence, self.weights = evidence, weights
+        self.convergence = evidence.sstrec.convergence
+
+    def scores(self, who: Situations, previous: Ints, places: Ints) -> Floats:
+        options = Options(self.evidence.city, who, previous, places)
+        return self._weighed(self.evidence.signals(options), len(previous), places)
+
+    def taste(self, who: Situations, places: Ints) -> Floats:
+        nowhere = np.array([], dtype=np.int64)
+        options = Options(self.evidence.city, who, nowhere, places)
+        return self._weighed(self.evidence.taste_signals(options), len(who.user), places)
+
+    def topic_mix(self, who: Situations, topics: Topics) -> Floats:
+        return self.evidence.sstrec.topic_mix(who, topics)
+
+    def _weighed(self, signals: Signals, rows: int, places: Ints) -> Floats:
+        total = np.zeros((rows, places.shape[1]), np.float32)
+        for name, values in signals:
+            total += self.weights.get(name, 0) * values
+        total -= total.max(axis=1, keepdims=True, initial=-np.inf)
+        return np.exp(total.clip(LOWEST_LOG_SCORE)).astype(np.float64)
+
+
+def fit_blend(
+    city: City, topics: Topics, settings: NextStopSettings, seed: int, progress: Progress
+) -> Blend:
+    sstrec = Sstrec(city, topics, settings, seed, _between(0, 0.5, progress))
+    examples = held_out_examples(city, settings, seed, _between(0.5, 0.9, progress))
+    weights = learn_weights(examples, progress=_between(0.9, 1, progress))
+    return Blend(Evidence(city, sstrec), weights)
+
+
+def _between(start: float, end: float, progress: Progress) -> Progress:
+    return lambda share, step: progress(start + share * (end - start), step)

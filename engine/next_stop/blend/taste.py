@@ -1,0 +1,108 @@
+"""Signals from what a traveller, their friends and people like them have visited."""
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.next_stop.blend.options import Options, Signals, Values, column, log_lift
+from engine.next_stop.matrices import (
+    one_hot,
+    pick,
+    scaled_columns,
+    scaled_rows,
+    shares,
+    sparse_shares,
+    tally,
+)
+from engine.next_stop.topics import usable_categories
+
+PSEUDO_PLACES = 10
+PSEUDO_STEPS = 60
+PSEUDO_PEOPLE = 4
+LIFT_FLOOR = 0.5
+FRIENDS_SCALE = 500
+
+
+class Categories:
+    """Kinds stand in where the data has no categories."""
+
+    def __init__(self, city: City) -> None:
+        category, names = pd.factorize(usable_categories(city.places), sort=True)
+        self._category: Ints = category
+        self._members = one_hot(category, len(names))
+        visits = (city.visit_counts.sign() @ self._members).sum(axis=0)
+        self._usual = shares(visits + 1 / PSEUDO_PLACES)
+
+        away = city.categories_elsewhere
+        away = away.assign(category=names.get_indexer(away["category"])).query("category >= 0")
+        shape = (len(city.users), len(names))
+        self._elsewhere = tally(away["user"], away["category"], shape, np.sqrt(away["checkins"]))
+
+        steps = city.steps.drop_duplicates(["user", "origin", "place"])
+        moves = tally(category[steps["origin"]], category[steps["place"]], (len(names),) * 2)
+        arrivals = shares(moves.sum(axis=0) + PSEUDO_STEPS * self._usual)
+        self._next = log_lift(moves.toarray(), arrivals, PSEUDO_STEPS).astype(np.float32)
+        first_visits = city.visits.drop_duplicates(["user", "place"]).index
+        finds = category[city.steps["place"][city.steps.index.isin(first_visits)]]
+        found = np.bincount(finds, minlength=len(names))
+        self._draw = np.log((found + PSEUDO_PLACES) / (self._usual * len(finds) + PSEUDO_PLACES))
+
+    def signals(self, options: Options) -> Signals:
+        offered = self._category[options.places]
+        yield "category_draw", self._draw[offered].astype(np.float32)
+        yield "next_category", pick(self._next[self._category[options.previous]], offered)
+        yield from self.taste_signals(options)
+
+    def taste_signals(self, options: Options) -> Signals:
+        who = options.who
+        elsewhere = one_hot(who.user, self._elsewhere.shape[0]) @ self._elsewhere
+        counts = (who.visited.sign() @ self._members + elsewhere).toarray()
+        liking = log_lift(counts, self._usual, PSEUDO_PLACES).astype(np.float32)
+        yield "category_taste", pick(liking, self._category[options.places])
+
+
+class Company:
+    """Other people, each counting less for a place the more places they visit."""
+
+    def __init__(self, city: City) -> None:
+        visited = city.visit_counts.sign()
+        visitors = visited.sum(axis=0)
+        weighted = scaled_rows(visited, (visited.sum(axis=1) + 1) ** -0.5)
+        self._votes = scaled_columns(weighted, city.places["shown"].to_numpy(dtype=np.float64))
+        self._vote_totals = self._votes.sum(axis=1)
+        self._usual = shares(self._votes.sum(axis=0) + 1 / PSEUDO_PEOPLE)
+        self._voters_of = scaled_columns(weighted, (visitors + 1) ** -0.5).T.tocsr()
+
+        residents = city.users["is_resident"].to_numpy(dtype=np.float64) @ visited
+        usual = (residents.sum() + 1) / (visitors.sum() + 2)
+        share = (residents + PSEUDO_PEOPLE * usual) / (visitors + PSEUDO_PEOPLE)
+        log_odds = np.log(share / (1 - share))
+        self._localness: Floats = log_odds - np.average(log_odds, weights=visitors + 1)
+
+    def signals(self, options: Options) -> Signals:
+        who = options.who
+        known = who.visited.sign()
+        overlap = self._overlap(known, who.user)
+        yield "overlapping_people", self._vote(overlap, options)
+        yield "similar_people", self._vote(overlap.power(2), options)
+        lately = self._overlap(who.recent, who.user)
+        yield "people_similar_lately", self._vote(lately.power(2), options)
+
+        localness = known @ self._localness / (known.sum(axis=1) + 2)
+        yield "local_or_tourist", column(localness) * options.of_places(self._localness)
+        share = options.cells(who.friends_visited) / column(who.friends.sum(axis=1) + 2)
+        yield "friends_went", np.log(1 + FRIENDS_SCALE * share / options.visitors)
+
+    def _overlap(self, places: sparse.csr_array, user: Ints) -> sparse.csr_array:
+        """How much each other person shares these places. Shape (rows, users)."""
+        overlap = places @ self._voters_of
+        return overlap - overlap.multiply(one_hot(user, overlap.shape[1])).tocsr()
+
+    def _vote(self, voters: sparse.csr_array, options: Options) -> Values:
+        """How much more these people visit each place than everybody does."""
+        voters = sparse_shares(voters)
+        total = column(np.maximum(voters @ self._vote_totals, 1e-9))
+        lift = options.cells(voters @ self._votes) / total / options.of_places(self._usual)
+        return np.log(lift + LIFT_FLOOR)

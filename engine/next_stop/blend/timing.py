@@ -1,0 +1,88 @@
+"""Signals from when places are visited."""
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.next_stop.blend.options import USUAL_STEP_M, Options, Signals, Values, column
+from engine.next_stop.matrices import one_hot, shares, spans, tally
+from engine.next_stop.topics import usable_categories
+
+HOURS, WEEKDAYS = 24, 7
+SECONDS_AN_HOUR = 3600
+NEXT_STOP_AFTER_HOURS = 0.7
+HOUR_SPREAD = 1.5
+ANY_HOUR = 0.002
+LONG_STEP_HOURS = 2
+PLACE_PSEUDO_VISITS, GROUP_PSEUDO_VISITS = 6, 20
+WINDOW_HOURS = {"busy_today": 6, "busy_this_week": 7 * HOURS, "busy_this_season": 45 * HOURS}
+
+
+class Rhythms:
+    """How each place's visits are spread over the day and the week."""
+
+    def __init__(self, city: City) -> None:
+        days = city.visits.drop_duplicates(["user", "place", "day"])
+        regularity = days.groupby(["user", "place"])["place"].transform("size")
+        days = days.assign(weight=regularity**-0.5)
+        groups = [city.places["kind"], usable_categories(city.places)]
+        numbered = [pd.factorize(group)[0] for group in groups]
+
+        hour = np.arange(HOURS)
+        apart = (hour[:, None] - hour - NEXT_STOP_AFTER_HOURS + HOURS / 2) % HOURS - HOURS / 2
+        smoothing = shares(np.exp(-0.5 * (apart / HOUR_SPREAD) ** 2) + ANY_HOUR)
+        self._by_hour = _lifts(
+            _counts(days, "hour", (len(city.places), HOURS)) @ smoothing, numbered
+        )
+        self._by_weekday = _lifts(_counts(days, "weekday", (len(city.places), WEEKDAYS)), numbered)
+
+    def signals(self, options: Options) -> Signals:
+        who, places = options.who, options.places
+        yield "hour", _at(self._by_hour, who.hour, places)
+        later = _at(self._by_hour, (who.hour + LONG_STEP_HOURS) % HOURS, places)
+        yield "hour_after_travel", later * (options.metres > USUAL_STEP_M)
+        yield "weekday", _at(self._by_weekday, who.weekday, places)
+
+
+class Trends:
+    """Whether a place had more than its usual share of visits before the outing began."""
+
+    def __init__(self, city: City) -> None:
+        days = city.visits.drop_duplicates(["user", "place", "day"]).dropna(subset="seconds")
+        self._hours, slot = np.unique(days["seconds"] // SECONDS_AN_HOUR, return_inverse=True)
+        self._visits = tally(slot, days["place"], (len(self._hours), len(city.places)))
+        self._totals = self._visits.sum(axis=1)
+        self._usual = shares(self._visits.sum(axis=0) + 0.5)
+
+    def signals(self, options: Options) -> Signals:
+        began = np.floor(options.who.began / SECONDS_AN_HOUR)
+        # After the data ends, its last weeks are still the best guide. Its last hours are not.
+        latest = np.minimum(began, self._hours.max(initial=0) + 1)
+        for name, length in WINDOW_HOURS.items():
+            end = began if length < HOURS else latest
+            row, slot = spans(*np.searchsorted(self._hours, [end - length, end]))
+            window = tally(row, slot, (len(began), len(self._hours)))
+            expected = column(window @ self._totals) * options.of_places(self._usual)
+            yield name, np.log((options.cells(window @ self._visits) + 1) / (expected + 1))
+
+
+def _counts(days: pd.DataFrame, period: str, shape: tuple[int, int]) -> Floats:
+    known = days.dropna(subset=period)
+    return tally(known["place"], known[period], shape, known["weight"]).toarray()
+
+
+def _lifts(counts: Floats, groups: list[Ints]) -> Values:
+    """Each place against the city, drawn towards ever finer groups. Shape (periods, places)."""
+    usual = prior = shares(counts.sum(axis=0) + 1)
+    for group in groups:
+        pooled = one_hot(group, group.max() + 1).T @ counts
+        prior = shares(pooled[group] + GROUP_PSEUDO_VISITS * prior)
+    lifts = np.log(shares(counts + PLACE_PSEUDO_VISITS * prior) / usual)
+    return np.ascontiguousarray(lifts.T, dtype=np.float32)
+
+
+def _at(lifts: Values, period: Floats, places: Ints) -> Values:
+    """0 where the period is unknown."""
+    row = np.nan_to_num(period).astype(np.int64)
+    return lifts[row[:, None], places] * column(~np.isnan(period))
