@@ -35,7 +35,7 @@ def filled(graph: Graph, path: Ints, mood: Mood) -> tuple[Ints, int]:
         candidates[count] = node
         count += mood.liking[node] > 0
     candidates = candidates[:count]
-    work = len(mood.liking) + UPKEEP
+    work = (len(mood.liking) + UPKEEP) * UPKEEP
     while len(path) - 2 < graph.most_stops:
         work += (len(candidates) + UPKEEP) * (len(path) + UPKEEP)
         node, position, candidates = _best_insertion(graph, path, candidates, mood)
