@@ -1,5 +1,8 @@
 """Groups of friends, by speaker-listener label propagation (SLPA; Xie, Szymanski and Liu 2011)."""
 
+from itertools import chain
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 
@@ -17,10 +20,14 @@ def friend_groups(city: City, rounds: int, seed: int) -> Ints:
     if not city.friends.empty:
         import networkx as nx  # slow to import, and not needed without friends
 
-        graph: nx.Graph[int] = nx.Graph(city.friends[["user", "friend"]].to_numpy().tolist())
-        members = np.array(sorted(graph))
-        links = nx.to_scipy_sparse_array(graph, members.tolist(), weight=None, format="csr")
-        labels[members] = members[_strongest_labels(links, rounds, seed)]
+        graph: nx.Graph[int] = nx.empty_graph(len(city.users))
+        graph.add_edges_from(
+            zip(*(city.friends[end].tolist() for end in ("user", "friend")), strict=True)
+        )
+        # Someone without friends hears only themselves, and so keeps their own label.
+        labels = _strongest_labels(
+            [list(near) or [user] for user, near in graph.adjacency()], rounds, seed
+        )
     return np.unique(labels, return_inverse=True)[1]
 
 
@@ -33,31 +40,62 @@ def friends_in_groups(city: City, groups: Ints) -> sparse.csr_array:
     )
 
 
-def _strongest_labels(links: sparse.csr_array, rounds: int, seed: int) -> Ints:
+class _Talk(NamedTuple):
+    """Who listens to whom, and what everyone has heard.
+
+    Attributes:
+        speakers: person p's friends are `speakers[starts[p] : starts[p + 1]]`.
+        memory: shape (people, rounds + 1); the first `known[p]` labels of a row are filled.
+        tally: scratch space, one zero a label.
+    """
+
+    starts: Ints
+    speakers: Ints
+    memory: Ints
+    known: Ints
+    tally: Floats
+
+
+def _strongest_labels(speakers: list[list[int]], rounds: int, seed: int) -> Ints:
     random = np.random.default_rng(seed)
-    people = links.shape[0]
-    starts, friends = links.indptr.astype(np.int64), links.indices.astype(np.int64)
-    memory = np.repeat(np.arange(people), rounds + 1).reshape(people, -1)
-    for heard in range(1, rounds + 1):
-        spoken = random.integers(heard, size=len(friends))
-        memory[:, heard] = _commonest(memory[friends, spoken], starts, random.random(people))
-    rows = np.arange(people + 1) * (rounds + 1)
-    return _commonest(memory.ravel(), rows, random.random(people))
+    people = len(speakers)
+    talk = _Talk(
+        starts=np.cumsum([0, *map(len, speakers)]),
+        speakers=np.fromiter(chain.from_iterable(speakers), np.int64),
+        memory=np.repeat(np.arange(people), rounds + 1).reshape(people, -1),
+        known=np.ones(people, dtype=np.int64),
+        tally=np.zeros(people),
+    )
+    for _ in range(rounds):
+        draws, luck = random.random(len(talk.speakers)), random.random(people)
+        _listen(talk, random.permutation(people), draws, luck)
+    luck = random.random(people)
+    return np.array([_commonest(memory, talk.tally, luck) for memory in talk.memory])
 
 
 @compiled
-def _commonest(labels: Ints, starts: Ints, luck: Floats) -> Ints:
-    """The commonest label in each person's slice. The label with more luck wins a tie."""
-    tally = np.zeros(len(luck))
-    winners = np.empty(len(luck), dtype=np.int64)
-    for person in range(len(luck)):
-        heard = labels[starts[person] : starts[person + 1]]
-        best = heard[0]
-        for label in heard:
-            tally[label] += 1
-            if tally[label] + luck[label] > tally[best] + luck[best]:
-                best = label
-        winners[person] = best
-        for label in heard:
-            tally[label] = 0
-    return winners
+def _listen(talk: _Talk, listeners: Ints, draws: Floats, luck: Floats) -> None:
+    """In turn, each listener hears a remembered label from every friend and adds the commonest."""
+    heard = np.empty(len(draws), dtype=np.int64)
+    for listener in listeners:
+        first, last = talk.starts[listener], talk.starts[listener + 1]
+        for link in range(first, last):
+            speaker = talk.speakers[link]
+            heard[link] = talk.memory[speaker, int(draws[link] * talk.known[speaker])]
+        talk.memory[listener, talk.known[listener]] = _commonest(
+            heard[first:last], talk.tally, luck
+        )
+        talk.known[listener] += 1
+
+
+@compiled
+def _commonest(labels: Ints, tally: Floats, luck: Floats) -> int:
+    """The label with more luck wins a tie."""
+    best = labels[0]
+    for label in labels:
+        tally[label] += 1
+        if tally[label] + luck[label] > tally[best] + luck[best]:
+            best = label
+    for label in labels:
+        tally[label] = 0
+    return int(best)

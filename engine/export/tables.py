@@ -17,7 +17,7 @@ _NEGATIVE_NUMBER = re.compile(r"-\d+(\.\d+)?")
 def to_csv(frame: pd.DataFrame) -> str:
     """CSV for standard output. Text that a spreadsheet would run gets a leading apostrophe."""
     cells = frame.astype(object).where(frame.notna(), "")
-    lines = [_line(row) for row in (frame.columns, *cells.itertuples(index=False))]
+    lines = [_line(row) for row in (tuple(frame), *cells.itertuples(index=False, name=None))]
     return "\n".join(lines) + "\n"
 
 

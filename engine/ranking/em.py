@@ -10,6 +10,8 @@ from engine.arrays import Floats
 from engine.progress import Progress
 from engine.settings.ranking import RankingSettings
 
+TINY = 1e-100  # in place of a weight of 0, so that an empty class still has a mean
+
 Step = Callable[[Floats], tuple[Floats, float]]
 """An M-step and an E-step: from each place's probability to its log-odds and the likelihood."""
 

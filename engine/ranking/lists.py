@@ -53,8 +53,8 @@ def hidden_gems(table: pd.DataFrame, city: City) -> pd.DataFrame:
     sights = table[table["probability"] >= INTERESTING]
     busy, quiet = sights[sights["visitors"] > few], sights[sights["visitors"] <= few]
     metres, _ = KDTree(city.positions_m[busy.index]).query(city.positions_m[quiet.index])
-    gems = quiet[np.asarray(metres) > GEM_CLEARANCE_M]
-    return gems.sort_values("probability", ascending=False, kind="stable")
+    gems: pd.DataFrame = quiet[metres > GEM_CLEARANCE_M]
+    return gems.sort_values(["probability", "rank"], ascending=[False, True])
 
 
 def busy_but_dull(table: pd.DataFrame, city: City) -> pd.DataFrame:

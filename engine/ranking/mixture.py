@@ -12,14 +12,13 @@ from scipy.special import log_expit
 
 from engine.arrays import Floats, Ints
 from engine.progress import Progress
-from engine.ranking.em import Fit, run_em
+from engine.ranking.em import TINY, Fit, run_em
 from engine.settings.ranking import RankingSettings
 
 # In standard deviations of the places' true readings. Real readings form one long-tailed hump,
 # on which a free fit can settle for two classes that are the same.
 LEAST_SEPARATION = 1.5
 LEAST_VARIANCE = 1e-6
-TINY = 1e-100
 
 
 @dataclass(frozen=True, eq=False)

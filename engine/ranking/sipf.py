@@ -11,11 +11,11 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from engine.arrays import Flags, Floats
+from engine.arrays import Flags, Floats, Ints
 from engine.city import City
 from engine.city.groups import friend_groups, friends_in_groups
 from engine.progress import Progress
-from engine.ranking.em import run_em
+from engine.ranking.em import TINY, run_em
 from engine.ranking.model import Ranking, best_first, mean_over_places, visited
 from engine.settings.ranking import RankingSettings
 
@@ -30,13 +30,15 @@ class Witnesses:
 
     Attributes:
         alone: the visits of each user who is alone in a group.
+        everyone: the visits of every user.
         together: for each ordered pair of friends (i, j), the places that both visited.
-        friend_only: for the same pairs, the places that j visited and i did not.
+        friend: for the same pairs, j.
     """
 
     alone: sparse.csr_array
+    everyone: sparse.csr_array
     together: sparse.csr_array
-    friend_only: sparse.csr_array
+    friend: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ def regular_em(city: City, settings: RankingSettings, seed: int, progress: Progr
 def witnesses_of(visits: sparse.csr_array, friends: sparse.csr_array, is_alone: Flags) -> Witnesses:
     user, friend = friends.nonzero()
     together = visits[user] * visits[friend]
-    return Witnesses(visits[np.flatnonzero(is_alone)], together, visits[friend] - together)
+    return Witnesses(visits[np.flatnonzero(is_alone)], visits, together, friend.astype(np.int64))
 
 
 def starting_rates(witnesses: Witnesses, share: float) -> tuple[Rates, Rates]:
@@ -83,24 +85,29 @@ def e_step(witnesses: Witnesses, interesting: Rates, dull: Rates) -> tuple[Float
 
 def m_step(witnesses: Witnesses, membership: Floats) -> Rates:
     """Eq. 12 for one class, given how far each place belongs to it."""
-    membership = np.maximum(membership, np.finfo(float).tiny)
-    together, friend_only = witnesses.together @ membership, witnesses.friend_only @ membership
+    membership = np.maximum(membership, TINY)
+    friend_visited = (witnesses.everyone @ membership)[witnesses.friend]
     return Rates(
         alone=_off_the_ends(witnesses.alone @ membership / membership.sum()),
-        pair=_off_the_ends(together / np.maximum(together + friend_only, np.finfo(float).tiny)),
+        pair=_off_the_ends(witnesses.together @ membership / np.maximum(friend_visited, TINY)),
         share=float(_off_the_ends(membership.mean(keepdims=True))[0]),
     )
 
 
 def _log_joint(witnesses: Witnesses, rates: Rates) -> Floats:
-    """Eq. 10 or 11 times the class's share, in logs."""
-    stayed_away = np.log1p(-rates.alone)
+    """Eq. 10 or 11 times the class's share, in logs.
+
+    Every witness is first taken to have stayed away, and then the visits are put right, so that
+    the work grows with the visits and not with users times places.
+    """
+    stayed_away, left_friend_alone = np.log1p(-rates.alone), np.log1p(-rates.pair)
+    by_friend = np.bincount(witnesses.friend, left_friend_alone, witnesses.everyone.shape[0])
     return np.asarray(
         np.log(rates.share)
         + stayed_away.sum()
         + (np.log(rates.alone) - stayed_away) @ witnesses.alone
-        + np.log(rates.pair) @ witnesses.together
-        + np.log1p(-rates.pair) @ witnesses.friend_only
+        + by_friend @ witnesses.everyone
+        + (np.log(rates.pair) - left_friend_alone) @ witnesses.together
     )
 
 

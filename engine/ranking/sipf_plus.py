@@ -27,7 +27,8 @@ PSEUDO_VISITORS = 8
 PSEUDO_PLACES = 3
 CHAIN_LOG_ODDS = -2
 SIZE_POWER = 0.5  # a sight's prior odds grow with this power of its visitors
-ONE_KIND_SPREAD_M = 200  # a wider cluster is not what its busiest venue is
+DISTRICT_SPREAD_M = 200  # a wider cluster is not what its busiest venue is, unless an airport
+DISTRICT_CHANCE = 0.43  # the paper found 75 of its 175 clusters interesting
 LEAST_WITNESSES = 1e-3
 CAUTION = 2  # the power of the probability in the score: no crowd should carry a doubtful place
 
@@ -44,7 +45,7 @@ def sipf_plus(
     `without` leaves ideas out, to measure what each is worth.
     """
     evidence = _without_discounts(gather_evidence(city, settings.group_rounds, seed), without)
-    prior = _prior_log_odds(city, evidence, settings.interesting_share, without)
+    prior = _prior_log_odds(city, _witnesses(evidence), settings.interesting_share, without)
 
     reading = np.zeros(len(evidence.user))
     if "behaviour" not in without:
@@ -90,22 +91,22 @@ def experience_elsewhere(evidence: Evidence, probability: Floats) -> Floats:
 
 
 def _prior_log_odds(
-    city: City, evidence: Evidence, share: float | None, without: Collection[Idea]
+    city: City, witnesses: Floats, share: float | None, without: Collection[Idea]
 ) -> Floats:
     """What a place's kind, name and size say, before its visits are read."""
     places = city.places
-    chances = {key: kind.sight_chance for key, kind in KINDS.items()}
-    chances[UNKNOWN] = share or chances[UNKNOWN]
-    is_one_thing = places["spread_m"] <= ONE_KIND_SPREAD_M
-    kinds = places["kind"].where(is_one_thing & ("kinds" not in without), UNKNOWN)
-    prior = logit(kinds.map(chances).to_numpy(dtype=np.float64))
+    is_district = (places["spread_m"] > DISTRICT_SPREAD_M) & (places["kind"] != "airport")
+    kinds = places["kind"].mask(is_district | ("kinds" in without), UNKNOWN)
+    chance = kinds.map({key: kind.sight_chance for key, kind in KINDS.items()})
+    chance = chance.mask(is_district, DISTRICT_CHANCE)
+    if share is not None:
+        chance = chance.mask(kinds == UNKNOWN, share)
+    prior = logit(chance.to_numpy(dtype=np.float64))
     if "chains" not in without:
-        prior += CHAIN_LOG_ODDS * is_chain(
-            places["name"].where(is_one_thing & places["is_named"], "")
-        )
+        own_names = places["name"].where(places["is_named"] & ~is_district, "")
+        prior += CHAIN_LOG_ODDS * is_chain(own_names)
     if "size" not in without:
-        size = np.log(_witnesses(evidence))
-        prior += SIZE_POWER * (size - np.median(size[city.shown]))
+        prior += SIZE_POWER * np.log(witnesses / np.median(witnesses[city.shown]))
     return prior
 
 

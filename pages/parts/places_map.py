@@ -1,5 +1,7 @@
 """The map of the listed places."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pydeck
@@ -41,7 +43,13 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
             get_border_width=1,
         ),
     ]
-    show_map(layers, _view(listed), key="places.map", on_click=_clicked, height_px=HEIGHT_PX)
+    show_map(
+        layers,
+        _view(listed),
+        key="places.map",
+        on_click=partial(_clicked, listed),
+        height_px=HEIGHT_PX,
+    )
     firsts = [1, *(last + 1 for last, _, _ in TIERS)]
     tiers = {
         f"{first} to {min(last, len(listed))}": colour
@@ -54,7 +62,7 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
 def _dots(listed: pd.DataFrame) -> pd.DataFrame:
     tier = np.digitize(np.arange(len(listed)), [last for last, _, _ in TIERS[:-1]])
     visitors = listed["visitors"].astype(str) + " visitors"
-    return listed[["place_id", "lat", "lon", "rank"]].assign(
+    return listed[["lat", "lon", "rank"]].assign(
         colour=np.array([rgba(colour) for _, colour, _ in TIERS])[tier].tolist(),
         radius=np.array([radius for _, _, radius in TIERS])[tier],
         tip=listed["rank"].astype(str) + ". " + listed["name"] + "\n" + visitors,
@@ -89,5 +97,5 @@ def _view(listed: pd.DataFrame) -> pydeck.ViewState:
     return view
 
 
-def _clicked(_: str, row: Clicked) -> None:
-    st.session_state[SELECTED] = row["place_id"]
+def _clicked(listed: pd.DataFrame, _layer: str, row: Clicked) -> None:
+    st.session_state[SELECTED] = listed.set_index("rank")["place_id"].get(row["rank"])

@@ -1,0 +1,60 @@
+import numpy as np
+import pandas as pd
+
+from engine.geo import EARTH_RADIUS_M
+from engine.ranking import ranked_places
+from pages.parts.places_map import IN_VIEW, SHARE_IN_VIEW
+from pages.shared.maps import WORLD_PX, view_of
+
+ROW_PX = 35
+
+
+def heading_of(place):
+    return f"{place['rank']}. {place['name']}"
+
+
+def wait_until_selected(visitor, place):
+    visitor.page.get_by_role("heading", name=heading_of(place)).wait_for(timeout=30_000)
+    visitor.settle()
+
+
+def offset_px(city, table, centre, place):
+    """Where a place is drawn, from the middle of a map that is centred on another."""
+    head = table.head(IN_VIEW)
+    view = view_of(head["lat"], head["lon"], SHARE_IN_VIEW)
+    world_m = 2 * np.pi * EARTH_RADIUS_M * np.cos(np.radians(view.latitude))
+    offset_m = city.positions_m[place.name] - city.positions_m[centre.name]
+    return offset_m * [1, -1] * WORLD_PX * 2**view.zoom / world_m
+
+
+def test_table_and_map_select_the_place_from_which_a_route_starts(visitor, sample_study):
+    table = ranked_places(sample_study.city, sample_study.ranking)
+    first, fourth, page = table.iloc[0], table.iloc[3], visitor.page
+    visitor.open()
+
+    grid = page.get_by_test_id("stDataFrame").first.bounding_box()
+    page.mouse.click(grid["x"] + 150, grid["y"] + 4.5 * ROW_PX, delay=100)
+    wait_until_selected(visitor, fourth)
+
+    box = page.get_by_test_id("stDeckGlJsonChart").bounding_box()
+    middle = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
+    spot = middle + offset_px(sample_study.city, table, fourth, first)
+    page.mouse.move(*spot, steps=3)
+    page.get_by_text(f"{first['visitors']} visitors", exact=False).last.wait_for()
+    page.mouse.click(*spot)
+    wait_until_selected(visitor, first)
+
+    visitor.click(page.get_by_role("button", name="Start a route here"))
+    assert "/routes" in page.url
+    assert f"start={first['place_id']}" in page.url
+
+
+def test_the_download_is_the_list_on_screen(visitor):
+    visitor.open()
+    visitor.click(visitor.page.get_by_text("Hidden gems"))
+    visitor.page.get_by_test_id("stPopoverButton").filter(has_text="Download").click()
+    with visitor.page.expect_download() as download:
+        visitor.page.get_by_role("button", name="CSV, for Excel").click()
+    first = pd.read_csv(download.value.path(), encoding="utf-8-sig").iloc[0]
+    assert first["rank"] > 10
+    assert heading_of(first) in visitor.text()

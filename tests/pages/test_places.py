@@ -1,0 +1,64 @@
+import pytest
+
+from engine.intake import Sources
+from engine.study import open_study
+
+
+def names(app):
+    return app.dataframe[0].value["name"].tolist()
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_the_page_opens_on_the_ranking_with_the_best_place_explained(open_page, sample_study):
+    app = open_page("places")
+    assert names(app) == sample_study.city.places["name"][sample_study.ranking.order].tolist()
+    assert names(app)[0] in app.subheader[0].value
+    assert any("independent ones" in text.value for text in app.markdown)
+
+
+def test_search_narrows_the_list_and_clearing_restores_it(open_page):
+    app = open_page("places")
+    everything = names(app)
+    app.text_input[0].set_value("coit").run()
+    assert names(app) == ["Coit Tower"]
+    app.text_input[0].set_value("no such place").run()
+    assert "No place fits" in app.info[0].value
+    labelled(app.button, "Clear filters").click().run()
+    assert names(app) == everything
+
+
+def test_an_hour_filter_ranks_anew_and_says_when_nothing_is_left(open_page):
+    app = open_page("places")
+    by_day = names(app)
+    labelled(app.slider, "Hours").set_value((20, 24)).run()
+    assert names(app)[0] not in by_day[:10]
+    labelled(app.slider, "Hours").set_value((4, 4)).run()
+    assert "under these filters" in app.info[0].value
+
+
+@pytest.mark.parametrize("name", ["Hidden gems", "Busy, not interesting"])
+def test_the_other_lists_hold_none_of_the_best(open_page, name):
+    app = open_page("places")
+    app.session_state["places.list"] = name
+    assert app.run().dataframe[0].value["rank"].min() > 10
+
+
+def test_methods_are_compared_only_when_that_tab_is_open(open_page):
+    app = open_page("places")
+    assert len(app.dataframe) == 1
+    app.session_state["places.tab"] = "Compare methods"
+    ours, counted = (table.value for table in app.run().dataframe[1:])
+    assert ours["Place"].tolist() == names(app)[:20]
+    assert counted["Moved"].str.startswith("▲").equals(counted["Rank"] < counted["Other rank"])
+
+
+def test_bare_positions_with_no_times_or_names_still_give_a_page(open_page, tmp_path):
+    rows = [f"{user},40.75,-73.98\n" for user in range(6)]
+    (tmp_path / "c.csv").write_text("user_id,lat,lon\n" + "".join(rows))
+    app = open_page("places", open_study(Sources((tmp_path / "c.csv",))))
+    labelled(app.toggle, "Rank ranges").set_value(True).run()
+    assert not app.exception
+    assert app.dataframe[0].value["range"].tolist() == ["1\u20131"]

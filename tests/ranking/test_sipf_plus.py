@@ -1,0 +1,137 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.planted_sights import planted_checkins
+from engine.city import build_city
+from engine.city.kinds import UNKNOWN
+from engine.evaluation.guide import guide_scores, read_guide
+from engine.ranking import rank_places
+from engine.ranking.evidence import gather_evidence
+from engine.ranking.sipf_plus import experience_elsewhere, independent_visitors
+from engine.settings.ranking import RankingSettings
+from tests.builders import make_city
+
+MONDAY = pd.Timestamp("2024-01-01 12:00")
+
+
+def counted(city):
+    return dict(
+        zip(
+            city.places["place_id"], independent_visitors(gather_evidence(city, 20, 0)), strict=True
+        )
+    )
+
+
+def in_week(week, minutes=0):
+    return MONDAY + pd.Timedelta(weeks=week, minutes=minutes)
+
+
+def with_extra_visits(study, users, days, friends):
+    """The city with new accounts at the least visited place that is shown."""
+    tables, settings = study.tables, study.settings
+    venue = study.city.venues.query("shown")["visitors"].idxmin()
+    new = len(tables.users) + np.arange(users)
+    times = pd.date_range(*tables.checkins["time"].agg(["min", "max"]), periods=users * days)
+    times = times.normalize() + pd.Timedelta(hours=13)  # at night it would be hidden as a home
+    extra = pd.DataFrame({"user": new.repeat(days), "venue": venue, "time": times, "count": 1})
+    accounts = pd.DataFrame(
+        {"user_id": [f"new{u}" for u in new], "home_city": "", "checkins_elsewhere": 0}
+    )
+    links = pd.DataFrame(
+        combinations(new if friends else [], 2), columns=["user", "friend"], dtype=int
+    )
+    tables = replace(
+        tables,
+        users=pd.concat([tables.users, accounts], ignore_index=True),
+        checkins=pd.concat([tables.checkins, extra], ignore_index=True),
+        friends=pd.concat([tables.friends, links], ignore_index=True),
+    )
+    city = build_city(tables, settings.places, settings.privacy, settings.seed)
+    return city, city.venues["place"][venue]
+
+
+def test_three_friends_count_as_one_visitor():
+    rows = [(user, "p", in_week(user)) for user in range(5)]
+    assert counted(make_city(rows, friends=combinations(range(3), 2)))["p"] == pytest.approx(3)
+
+
+def test_a_festival_crowd_counts_for_less_than_a_steady_one():
+    steady = [(f"s{week}", "steady", in_week(week)) for week in range(40)]
+    festival = [(f"f{i}", "festival", in_week(20, i % 7 * 1440)) for i in range(40)]
+    visitors = counted(make_city(steady + festival))
+    assert visitors["steady"] == pytest.approx(40)
+    assert visitors["festival"] < 10
+
+
+def test_a_file_of_one_day_has_no_rush():
+    assert counted(make_city([(u, "p", MONDAY) for u in range(30)]))["p"] == pytest.approx(30)
+
+
+@pytest.mark.parametrize(
+    ("minutes", "lon", "left"), [(5, -74.001, 0), (90, -74.001, 5), (5, -74.02, 5)]
+)
+def test_only_a_stop_both_close_and_soon_is_in_passing(minutes, lon, left):
+    rows = [(user, "square", in_week(user)) for user in range(8)]
+    rows += [(user, "kiosk", in_week(user, minutes)) for user in range(5)]
+    city = make_city(rows, {"square": {"lon": -74}, "kiosk": {"lon": lon}})
+    assert counted(city) == pytest.approx({"square": 8, "kiosk": left})
+
+
+def test_a_place_does_not_vouch_for_itself():
+    rows = [("a", "p", in_week(0)), ("a", "q", in_week(1))]
+    evidence = gather_evidence(make_city(rows), 20, 0)
+    at_p, at_q = experience_elsewhere(evidence, np.array([1.0, 0.0]))
+    assert (at_p, at_q) == pytest.approx((1.5 / 4, 2.5 / 4))
+
+
+def test_about_seven_in_ten_planted_places_given_that_chance_are_sights():
+    checkins, is_sight = planted_checkins(sight_share=0.2, seed=1)
+    positions = checkins.groupby("place_id")[["lat", "lon"]].first().to_dict("index")
+    city = make_city(checkins[["user_id", "place_id", "time"]].to_numpy(), positions)
+    probability = rank_places(city, RankingSettings(), 0).probability[city.shown]
+    truth = is_sight[city.places["place_id"].astype(int)][city.shown]
+    likely = np.abs(probability - 0.7) < 0.2
+    assert likely.sum() > 50
+    assert truth[likely].mean() == pytest.approx(0.7, abs=0.12)
+
+
+def test_behaviour_alone_keeps_airports_and_offices_from_the_top(sample_study):
+    city = sample_study.city
+    bare = replace(city, places=city.places.assign(kind=UNKNOWN, is_named=False))
+    top = rank_places(bare, RankingSettings(), 0).order[:20]
+    assert not city.places["kind"][top].isin(["airport", "office", "hotel", "transit"]).any()
+
+
+@pytest.mark.parametrize(("users", "days", "friends"), [(200, 1, True), (1, 10_000, False)])
+def test_a_ring_of_friends_or_one_busy_account_cannot_lift_a_place(
+    public_study, users, days, friends
+):
+    city, place = with_extra_visits(public_study("foursquare-new-york"), users, days, friends)
+    bare = replace(city, places=city.places.assign(kind=UNKNOWN))
+    assert place in rank_places(bare, RankingSettings(method="voting"), 0).order[:50]
+    assert place not in rank_places(bare, RankingSettings(), 0).order[:50]
+
+
+@pytest.mark.parametrize(
+    ("name", "ndcg", "precision"),
+    [("gowalla-new-york", 0.95, 0.78), ("foursquare-new-york", 0.85, 0.6)],
+)
+def test_the_default_beats_every_baseline_in_new_york(
+    public_study, data_folder, name, ndcg, precision
+):
+    study = public_study(name)
+    scores = guide_scores(study, read_guide(data_folder / "guides/new-york.csv"))
+    assert scores.loc["sipf-plus", "NDCG@20"] >= ndcg
+    assert scores.loc["sipf-plus", "P@50"] >= precision
+    second = guide_scores(study, read_guide(data_folder / "guides/new-york-wikivoyage.csv"))
+    assert second.loc["sipf-plus", "P@50"] == second["P@50"].max()
+
+
+def test_the_top_twenty_hardly_depends_on_the_seed(public_study):
+    city = public_study("foursquare-new-york").city
+    first, *others = (set(rank_places(city, RankingSettings(), s).order[:20]) for s in range(4))
+    assert min(len(first & other) for other in others) >= 17
