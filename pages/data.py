@@ -3,6 +3,7 @@
 from pages.parts.data_area import area_section
 from pages.parts.data_report import details_section, summary_section
 from pages.parts.data_upload import upload_section
+from pages.parts.streets import streets_section
 from pages.shared.layout import header
 from pages.shared.workspace import workspace
 
@@ -12,3 +13,4 @@ dataset = workspace().study.dataset
 summary_section(dataset)
 area_section(dataset)
 details_section(dataset)
+streets_section()

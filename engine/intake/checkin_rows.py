@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from engine.intake import cells as read
@@ -130,8 +131,8 @@ class CheckinReader:
     def _times(self, cells: pd.DataFrame, column: str) -> Times:
         text = cells[column]
         if "date" in self.columns and are_times_of_day(text):
-            days = cells[self.columns["date"]].str.replace(r"[T ]00:00[0:.]*$", "", regex=True)
-            text = days + " " + text
+            days = parse_times(cells[self.columns["date"]], self.order).time.to_numpy()
+            text = pd.Series(np.datetime_as_string(days, "D"), cells.index) + " " + text
         times = parse_times(text, self.order)
         if self.zone:
             return in_zones(times, pd.Series(self.zone, cells.index))

@@ -20,7 +20,13 @@ Columns = dict[str, str]
 NO_COLUMN = "none"
 MOST, SOME = 0.6, 0.2
 ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
-ROLE_WORDS = {"user": "user", "lat": "latitude", "lon": "longitude", "place": "place id"}
+ROLE_WORDS = {
+    "user": "user",
+    "lat": "latitude",
+    "lon": "longitude",
+    "place": "place id",
+    "time": "time",
+}
 
 
 def column_settings(kind: Kind) -> dict[str, str]:
@@ -32,18 +38,20 @@ def column_settings(kind: Kind) -> dict[str, str]:
 
 def place_columns(sheet: Sheet, kind: Kind, settings: IntakeSettings, located: bool) -> Columns:
     """The columns of check-ins or venues. `located` says that another file may have positions."""
-    columns = _by_name(sheet, kind, _by_setting(sheet, kind, settings))
+    chosen = _by_setting(sheet, kind, settings)
+    columns = _by_name(sheet, kind, chosen)
     _settle_where(sheet.head, columns)
     _add_by_content(sheet, kind, columns)
+    undecided = _undecided_roles(sheet, kind, columns, chosen)
     columns = {role: name for role, name in columns.items() if name != NO_COLUMN}
     if "date" in columns and "time" not in columns:
         columns["time"] = columns.pop("date")
     needs_key = kind == "venues" or (located and not {"lat", "point"} & set(columns))
     if needs_key and "name" in columns:
         columns.setdefault("place", columns["name"])
-    missing = _missing_roles(columns, kind, located)
-    if missing:
-        raise _unsure(sheet, kind, columns, missing)
+    if unclear := _missing_roles(columns, kind, located) or undecided:
+        guess = {role: name for role, name in columns.items() if role not in unclear}
+        raise _unsure(sheet, kind, guess, unclear)
     return columns
 
 
@@ -110,17 +118,14 @@ def _settle_where(head: pd.DataFrame, columns: Columns) -> None:
 def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
     """Fill roles only where exactly as many unused columns look the part."""
 
-    def unused(looks_right: Callable[["pd.Series[str]"], bool]) -> list[str]:
-        names = [name for name in sheet.head.columns if name not in columns.values()]
-        filled = {name: read.trimmed(sheet.head[name]).dropna() for name in names}
-        return [name for name, cells in filled.items() if len(cells) and looks_right(cells)]
+    unused = partial(_unused, sheet, columns)
 
     def claim(roles: list[str], names: list[str]) -> None:
         if len(names) == len(roles) and not set(roles) & set(columns):
             columns.update(zip(roles, names, strict=True))
 
     claim(["point"], unused(_are_points))
-    if kind == "checkins":
+    if kind == "checkins" and columns.get("time") != NO_COLUMN:
         claim(["time"], unused(are_times_of_day))
         claim(["date"], unused(partial(_are_dates, may_be_epoch=not sheet.has_header)))
     if sheet.has_header:
@@ -131,11 +136,37 @@ def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
     if columns:
         rest = unused(lambda _: True)
         in_order = ("user", "place") if kind == "checkins" else ("place", "name")
+        if kind == "venues" and len(rest) > len(in_order) - len(wordy):
+            rest = rest[:1]
         claim([role for role in in_order if role not in columns][: len(rest)], rest)
 
 
+def _unused(sheet: Sheet, columns: Columns, fits: Callable[["pd.Series[str]"], bool]) -> list[str]:
+    names = [name for name in sheet.head.columns if name not in columns.values()]
+    filled = {name: read.trimmed(sheet.head[name]).dropna() for name in names}
+    return [name for name, cells in filled.items() if len(cells) and fits(cells)]
+
+
+def _undecided_roles(sheet: Sheet, kind: Kind, columns: Columns, chosen: Columns) -> list[str]:
+    """Roles with two different columns of one name, and a time that may be there unrecognised."""
+    head = sheet.head
+    roles = [
+        role
+        for role, name in columns.items()
+        if role in ROLE_WORDS and role != "time" and role not in chosen
+        if any(
+            plain(other) == plain(name) and not head[other].equals(head[name])
+            for other in _unused(sheet, columns, lambda _: True)
+        )
+    ]
+    is_untimed = kind == "checkins" and not {"time", "date"} & set(columns)
+    if is_untimed and _unused(sheet, columns, partial(_are_dates, may_be_epoch=True)):
+        roles.append("time")
+    return roles
+
+
 def _are_points(cells: "pd.Series[str]") -> bool:
-    return bool((cells.str.contains(r"\(|\..*\.") & cells.str.match(POINT)).mean() > MOST)
+    return bool((cells.str.contains(r"[(\[]|\..*\.") & cells.str.match(POINT)).mean() > MOST)
 
 
 def _are_dates(cells: "pd.Series[str]", may_be_epoch: bool) -> bool:
@@ -158,6 +189,8 @@ def _missing_roles(columns: Columns, kind: Kind, located: bool) -> list[str]:
 
 
 def _unsure(sheet: Sheet, kind: Kind, columns: Columns, missing: list[str]) -> InputError:
+    if len(sheet.head.columns) < 2:
+        return InputError(f"{sheet.name} is not a table: its lines do not split into columns.")
     if kind == "checkins" and len(sheet.head.columns) == 2 and "place" not in columns:
         hint = " With two columns, it looks like a friends file: give it as friends instead."
     elif "place" in columns and "lat" in missing and "lon" in missing:

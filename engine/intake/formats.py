@@ -24,7 +24,7 @@ START_BYTES = 2**20
 OLD_EXCEL_START, PARQUET_START = b"\xd0\xcf\x11\xe0", b"PAR1"
 USUAL_ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "cp949", "gb18030"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5"),
 )
 NO_TABLE = re.compile(r"\s*(%PDF|<[!?]|<html|\{\\rtf)|(?:[^\x01-\x08]*[\x01-\x08]){3}", re.I)
 JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')

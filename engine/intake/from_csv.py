@@ -40,13 +40,14 @@ def csv_sheet(member: Member, encoding: str) -> Sheet:
     }
     separator = max(heads, key=lambda candidate: _fit(heads[candidate], candidate))
     header = find_header(heads[separator], member.name)
+    doubt = f"The text was read as {encoding}. If its letters look wrong, set intake.encoding."
     return Sheet(
         member.name,
         f"{encoding} text with {SEPARATORS[separator]}",
         header.present,
         head_of(heads[separator], header),
         partial(_batches, member, encoding, separator, header),
-        header.notes,
+        header.notes + (() if encoding.lower().startswith("utf") else (doubt,)),
     )
 
 

@@ -52,11 +52,15 @@ def ingest(
 ) -> FileRead:
     batches = sheet.batches()
     first = next(batches, None)
-    if first is None or sheet.head.empty:
-        if kind == "checkins":
-            raise InputError(f"{sheet.name} has no rows that fit its columns. Export it again.")
-        if first is None:
-            return FileRead(sheet.name, kind, sheet.format, 0, {}, (), ("It has no rows.",))
+    if first is None and kind != "checkins":
+        return FileRead(sheet.name, kind, sheet.format, 0, {}, (), ("It has no rows.",))
+    if first and first.malformed_lines and sheet.head.empty:
+        raise InputError(
+            f"The rows of {sheet.name}, from line {first.malformed_lines[0]}, do not fit its "
+            "columns. Put quotes around cells that hold the separator, such as decimal commas."
+        )
+    if first is None or (sheet.head.empty and kind == "checkins"):
+        raise InputError(f"{sheet.name} has no rows. Export it again.")
     plan = planner(sheet, first.cells)
 
     def keep(batch: Batch) -> Counter[str]:

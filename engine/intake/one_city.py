@@ -13,7 +13,9 @@ from engine.intake.dataset import Dataset
 from engine.intake.store import Store
 from engine.intake.tables import CityTables
 from engine.intake.visits import marked_rows
+from engine.privacy import enough_people
 from engine.settings.intake import AreaSettings
+from engine.settings.places import PrivacySettings
 
 ELSEWHERE = "Elsewhere"
 ONE_CITY_SHARE = 0.8
@@ -25,9 +27,9 @@ def read_city(dataset: Dataset, area: AreaSettings) -> CityTables:
     """The visits in the chosen city, circle and period, with their venues, users and friends."""
     chosen = choose_area(dataset, area)
     visits = _in_period(_visits(dataset, chosen), area.first_day, area.last_day)
-    if visits.empty:
+    if visits.empty or _singles_out(visits, dataset):
         raise InputError(
-            "There are no check-ins in the chosen area and period. Widen the radius or the dates."
+            "Too few people checked in within that area and period. Widen the radius or the dates."
         )
     visits["venue"], venues = _venues(dataset.store, visits)
     visits["user"], user_ids = pd.factorize(visits["user"], sort=True)
@@ -83,6 +85,14 @@ def _in_period(visits: pd.DataFrame, first: date | None, last: date | None) -> p
     days = visits["time"].dt.tz_localize(None).dt.normalize()
     since, until = pd.Timestamp(first or date.min), pd.Timestamp(last or date.max)
     return visits[np.asarray(days.between(since, until), dtype=bool)]
+
+
+def _singles_out(visits: pd.DataFrame, dataset: Dataset) -> bool:
+    """Whether a circle or a period has picked a few people out of many."""
+    here, in_all = enough_people(
+        [visits["user"].nunique(), dataset.cities[0].users], PrivacySettings()
+    )
+    return bool(in_all and not here)
 
 
 def _venues(store: Store, visits: pd.DataFrame) -> tuple["pd.Series[int]", pd.DataFrame]:

@@ -50,9 +50,14 @@ def plan_pairs(sheet: Sheet, kind: Kind) -> Plan:
     columns = pair_columns(sheet, kind)
     role = next(role for role in columns if role != "user")
 
+    spaces_separate = (
+        kind == "friends" and not sheet.head[columns["user"]].str.contains(r"\S \S").any()
+    )
+    separators = "[,;| ]" if spaces_separate else "[,;|]"
+
     def check(cells: pd.DataFrame) -> Checked:
         user = read.ids(cells[columns["user"]])
-        others = _several_ids(cells[columns[role]])
+        others = _several_ids(cells[columns[role]], separators)
         is_self = (others == user.reindex(others.index)) & (role == "friend")
         has_other = pd.Series(cells.index.isin(others.index), cells.index)
         others = others[~is_self]
@@ -67,14 +72,10 @@ def plan_pairs(sheet: Sheet, kind: Kind) -> Plan:
     return Plan(columns, (), check)
 
 
-def _several_ids(cells: "pd.Series[str]") -> "pd.Series[str]":
+def _several_ids(cells: "pd.Series[str]", separators: str) -> "pd.Series[str]":
     """One row for each id in a cell such as `1;2`, `1 2` or `["a", "b"]`, indexed by line."""
     cells = read.ids(cells).dropna()
-    is_list = cells.str.contains(r"[,;|\[{]|^\S*\d\S*(?: +\S*\d\S*)+$")
-    lists = cells[is_list]
-    is_spaced = ~lists.str.contains(r"[,;|]") & ~lists.str.contains(
-        r"^[\[{]?[\"'][^\"']*[\"'][\]}]?$"
-    )
-    pieces = lists.mask(is_spaced, lists.str.replace(" ", ",")).str.split(r"[,;|]", regex=True)
+    is_list = cells.str.contains(rf"{separators}|^[\[{{]")
+    pieces = cells[is_list].str.split(separators, regex=True)
     listed = read.ids(pieces.explode().astype("str").str.strip("[]{}()\"' "))
     return pd.concat([cells[~is_list], listed.dropna()])

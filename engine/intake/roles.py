@@ -93,7 +93,7 @@ _ROLE_OF = {
 
 def plain(header: str) -> str:
     """A column name without case, punctuation or a remark in brackets."""
-    return re.sub(r"\(.*?\)|\[.*?\]|[\W_]", "", header.casefold())
+    return re.sub(r"(?<=.)(\(.*?\)|\[.*?\])|[\W_]", "", header.strip().casefold())
 
 
 def count_roles(cells: Iterable[str]) -> int:

@@ -20,6 +20,7 @@ SECONDS_IN_DAY = 86_400
 SPREADSHEET_DAYS_BEFORE_1970 = 25_569
 SPREADSHEET_DAYS_BELOW = 100_000
 EPOCH_SECONDS_BELOW = 1e11
+COMPACT_DATE_DIGITS = (8, 12, 14)  # As in 20100605, which is no epoch number.
 SAMPLE_SIZE = 200
 
 TIME_OF_DAY = (
@@ -34,6 +35,7 @@ RESPELLINGS = {
     r"[\x{a0}\x{202f}]": " ",
     r"^(\d{4}):(\d\d):(\d\d)": r"\1-\2-\3",  # Cameras
     r"^((?:19|20)\d\d[01]\d[0-3]\d)[T ]?([0-2]\d)([0-5]\d)([0-5]\d|)(Z|[-+].*|)$": r"\1 \2:\3:\4\5",
+    r"(?i)(\s\d\d?)(\s?[ap]m)\b": r"\1:00\2",
     r"(:\d\d):(\D|$)": r"\1\2",
 }
 
@@ -47,7 +49,7 @@ class Times:
 
 
 def parse_times(cells: "pd.Series[str]", order: DateOrder | None) -> Times:
-    return _iso_times(cells) or _any_times(read.trimmed(cells), order)
+    return _iso_times(cells) or _any_times(cells, order)
 
 
 def in_zones(times: Times, zones: "pd.Series[str]") -> Times:
@@ -69,7 +71,7 @@ def is_plausible(time: "pd.Series[pd.Timestamp]") -> "pd.Series[bool]":
 def are_times_of_day(cells: "pd.Series[str]") -> bool:
     """Whether most cells hold a time with no date."""
     some = cells.dropna().head(SAMPLE_SIZE)
-    return bool(some.str.match(rf"\s*{TIME_OF_DAY}(Z|[-+][\d:]+)?\s*$").mean() > 0.5)
+    return bool(some.str.match(rf"\s*{TIME_OF_DAY}\s*[A-Z]*([-+][\d:]+)?\s*$").mean() > 0.5)
 
 
 def _iso_times(cells: "pd.Series[str]") -> Times | None:
@@ -84,11 +86,13 @@ def _iso_times(cells: "pd.Series[str]") -> Times | None:
 
 
 def _any_times(cells: "pd.Series[str]", order: DateOrder | None) -> Times:
-    is_compact_date = cells.str.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d(\d{4}|\d{6})?")
-    is_number = cells.str.fullmatch(r"-?\d+([.,]\d*)?([eE]\+?\d+)?") & ~is_compact_date
+    values = read.numbers(cells)
+    is_number = values.notna()
+    for digits in COMPACT_DATE_DIGITS:
+        is_number &= ~(values / 10 ** (digits - 4)).between(1900, 2100)
     parts = [
-        _number_times(read.numbers(cells[is_number])),
-        _written_times(cells[~is_number].dropna(), order),
+        _number_times(values[is_number]),
+        _written_times(read.trimmed(cells[~is_number]).dropna(), order),
     ]
     return Times(
         pd.concat([part.time for part in parts]).reindex(cells.index),
@@ -139,5 +143,7 @@ def _day_and_zone(rest: str, order: DateOrder | None) -> tuple[datetime | None, 
     zone = ""
     if found := ZONE_FIRST.match(after):
         zone, after = found["zone"].strip("[]"), after[found.end() :]
+        if "/" in zone and not zone_of(zone):
+            return None, ""
     without_remarks = re.sub(r"\(.*\)|\[.*\]", "", after)
     return parse_day(f"{before.rstrip('T')} {without_remarks}", order), zone

@@ -7,7 +7,7 @@ from engine.export.tables import to_csv_file
 from engine.intake import Dataset, ImportReport
 from pages.parts.data_options import column_choices, settings_inputs
 from pages.shared.layout import attempt, explained
-from pages.shared.session import change_settings, current_settings
+from pages.shared.session import change_settings, current_settings, owns_data
 from pages.shared.text import literal
 
 CLOCK_KEYS = [
@@ -38,6 +38,8 @@ def summary_section(dataset: Dataset) -> None:
     with st.container(horizontal=True):
         for label, (count, explanation) in figures.items():
             st.metric(label, f"{count:,}", help=explanation)
+    if not dataset.synthetic:
+        st.page_link("pages/places.py", label="See the places", icon=":material/arrow_forward:")
     for warning in report.warnings:
         st.warning(literal(warning))
     if (shift := report.suggested_shift_hours) is not None:
@@ -61,21 +63,23 @@ def details_section(dataset: Dataset) -> None:
         ]
         st.markdown("  \n".join(lines))
     with right:
-        st.subheader("Rejected rows", anchor=False)
+        st.subheader("Rejected rows and assumptions", anchor=False)
         _rejections(dataset)
-        for note in report.notes:
-            st.caption(literal(note))
-    with st.expander("How the files were read, and how to change that"):
+        of_files = [f"{file.name}: {note}" for file in report.files for note in file.notes]
+        st.caption("  \n".join(map(literal, [*of_files, *report.notes])))
+    with st.expander("How the files were read"):
         for file in report.files:
             about = f"{file.kind}; {file.format}; {file.rows_read:,} rows"
             remarks = "".join(f"\n- {literal(remark)}" for remark in file.remarks)
             st.markdown(f"**{literal(file.name)}** ({literal(about)}){remarks}")
-        _reading_form(report)
+        # Another column as "user" would get round the privacy rules.
+        if owns_data():
+            _reading_form(report)
 
 
 def _rejections(dataset: Dataset) -> None:
     if not dataset.report.rejections:
-        st.markdown("None. Every row could be used.")
+        st.markdown("No row was rejected.")
         return
     table = pd.DataFrame(
         [(each.reason, each.rows, each.file, each.lines) for each in dataset.report.rejections],

@@ -1,6 +1,7 @@
 """Loading data: uploads, the public sets, and the questions that a file may raise."""
 
 import re
+import weakref
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
@@ -9,7 +10,15 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.errors import InputError
-from engine.intake import CITATION, SNAP_SETS, ColumnError, Sources, UnclearError, download_snap
+from engine.intake import (
+    CITATION,
+    NO_COLUMN,
+    SNAP_SETS,
+    ColumnError,
+    Sources,
+    UnclearError,
+    download_snap,
+)
 from engine.settings import Settings
 from pages.parts.data_options import column_choices, settings_inputs
 from pages.shared.layout import attempt
@@ -41,7 +50,7 @@ def upload_section() -> None:
             upload = _public_set() or upload
         if upload:
             _load(upload)
-        if stuck := st.session_state.get(_STUCK):
+        elif stuck := st.session_state.get(_STUCK):
             _ask(stuck)
 
 
@@ -82,7 +91,7 @@ def _own_files() -> Upload | None:
         venues=_saved(venues, folder) if venues else None,
         lists=_saved(lists, folder) if lists else None,
     )
-    return Upload(sources, folder, _fresh_settings())
+    return _upload(sources, folder)
 
 
 def _public_set() -> Upload | None:
@@ -97,7 +106,7 @@ def _public_set() -> Upload | None:
         return None
     bar = ProgressBar()
     try:
-        return Upload(download_snap(pressed[0], bar), TemporaryDirectory(), _fresh_settings())
+        return _upload(download_snap(pressed[0], bar), TemporaryDirectory())
     except InputError as error:
         st.error(literal(error))
         return None
@@ -105,9 +114,10 @@ def _public_set() -> Upload | None:
         bar(1, "")
 
 
-def _fresh_settings() -> Settings:
-    """Choices made for other data would not fit the new."""
-    return Settings(display=current_settings().display)
+def _upload(sources: Sources, folder: TemporaryDirectory[str]) -> Upload:
+    """The folder lasts as long as its sources. Settings made for other data are left behind."""
+    weakref.finalize(sources, folder.cleanup)
+    return Upload(sources, folder, Settings(display=current_settings().display))
 
 
 def _saved(file: UploadedFile, folder: TemporaryDirectory[str]) -> Path:
@@ -133,15 +143,20 @@ def _ask(upload: Upload) -> None:
     """Say why the files did not load, and offer the choices that may put it right."""
     problem = upload.problem
     if not isinstance(problem, UnclearError):
+        del st.session_state[_STUCK]
         st.error(literal(f"{problem} The data that was loaded before is still in use."))
         return
-    st.warning(literal(f"{problem.cause} Choose below."))
+    st.warning(literal(problem.cause))
     with st.form("data.questions", border=False):
         if isinstance(problem, ColumnError):
             st.dataframe(problem.preview.head(PREVIEW_ROWS), hide_index=True)
             names = list(problem.preview.columns)
-            changes = column_choices("ask", problem.kind, names, problem.guess)
+            chosen = column_choices("ask", problem.kind, names, problem.guess)
+            changes = {problem.setting: NO_COLUMN} | chosen
         else:
             changes = settings_inputs("ask", [problem.setting], upload.settings)
-        if st.form_submit_button("Load with these choices", type="primary"):
-            _load(replace(upload, settings=upload.settings.changed(changes)))
+        with st.container(horizontal=True):
+            wanted = st.form_submit_button("Load with these choices", type="primary")
+            st.form_submit_button("Cancel", on_click=st.session_state.pop, args=(_STUCK, None))
+    if wanted:
+        _load(replace(upload, settings=upload.settings.changed(changes)))

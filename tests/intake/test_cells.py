@@ -34,6 +34,7 @@ LOCAL_TIMES = [
     "2012-04-03T18:00",
     " 2012-04-03 18:00:00 ",
     "2012/04/03 18:00",
+    "2012-04-03 6 pm",
     "2012/4/3 6:00 PM",
     "2012:04:03 18:00:00",
     "201204031800",
@@ -61,7 +62,9 @@ def test_twelve_oclock_is_midnight_in_the_morning_and_noon_after():
     assert times.time.dt.hour.tolist() == [0, 12]
 
 
-@pytest.mark.parametrize("text", ["2012-13-45", "April 2012", "2012-04-03 25:00", "10:00"])
+@pytest.mark.parametrize(
+    "text", ["2012-13-45", "April 2012", "2012-04-03 25:00", "10:00", "2012-04-03 10:00 Mars/Base"]
+)
 def test_an_incomplete_or_impossible_time_is_not_guessed(text):
     assert parse_times(column(text), "day-first").time.isna().all()
 

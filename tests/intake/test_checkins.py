@@ -23,6 +23,9 @@ def at_times(*times, header="time"):
         "user,utc_time,place_id,lat,lon\na,2010-06-15 14:00,p,40.75,-73.99",
         "user,time,timezone,place_id,lat,lon\na,2010-06-15 16:00,Europe/Paris,p,40.75,-73.99",
         "user,time,place_id,lat,lon\na,2010-06-15 10:00,p,-73.99,40.75",
+        "[user]\t[check-in time]\t[latitude]\t[longitude]\t[location id]\n"
+        "a\t2010-06-15T14:00Z\t40.75\t-73.99\tp",
+        "user,date,time,place_id,lat,lon\na,40344,7:00 PDT,p,40.75,-73.99",
         "a 1276610400 40.75 -73.99 p",
     ],
 )
@@ -41,6 +44,18 @@ def test_unsure_columns_are_a_question_and_the_answer_decides(load, visits):
     with pytest.raises(ColumnError, match=r"--set intake.user_column=NAME.*wer, nord, ost"):
         load(content)
     assert visits(content, user_column="WER", lat_column="nord", lon_column="ost") == [VISIT]
+
+
+@pytest.mark.parametrize(
+    ("content", "role"),
+    [
+        ("user,stamp,lat,lon\na,1276610400,40.7,-74", "time"),
+        ("user,lat,lon,lat\na,40.7,-74,40.8", "latitude"),
+    ],
+)
+def test_a_column_that_might_matter_is_not_passed_over(load, content, role):
+    with pytest.raises(ColumnError, match=f"no clear column for: {role}"):
+        load(content)
 
 
 def test_a_wrongly_guessed_column_can_be_set_aside(visits):

@@ -94,10 +94,10 @@ def test_a_one_city_file_knows_only_stated_homes(city):
     ("area", "kept"),
     [
         ({"radius_km": 5}, 5),
-        ({"centre_lat": SFO[0], "centre_lon": SFO[1], "radius_km": 0.1}, 2),
+        ({"centre_lat": SAN_FRANCISCO[0], "centre_lon": SAN_FRANCISCO[1], "radius_km": 0.1}, 5),
         ({"centre_lat": SFO[0], "centre_lon": SFO[1], "radius_km": 200}, 14),
-        ({"first_day": date(2010, 6, 2)}, 3),
-        ({"first_day": date(2010, 6, 2), "last_day": date(2010, 6, 2)}, 2),
+        ({"last_day": date(2010, 6, 2)}, 7),
+        ({"first_day": date(2010, 6, 2), "last_day": date(2010, 6, 4), "radius_km": 99}, 8),
     ],
 )
 def test_a_circle_and_a_period_narrow_the_rows(bay, area, kept):
@@ -109,11 +109,12 @@ def test_a_circle_and_a_period_narrow_the_rows(bay, area, kept):
     ("area", "message"),
     [
         ({"centre_lat": 37}, "needs both"),
-        ({"centre_lat": 90, "centre_lon": -180}, "no check-ins"),
-        ({"first_day": date.max, "last_day": date.min}, "no check-ins"),
+        ({"centre_lat": VILLAGE[0], "centre_lon": VILLAGE[1]}, "Too few people"),
+        ({"centre_lat": 90, "centre_lon": -180}, "Too few people"),
+        ({"first_day": date.max, "last_day": date.min}, "Too few people"),
     ],
 )
-def test_an_area_with_nothing_in_it_says_so(bay, area, message):
+def test_an_area_with_few_or_no_people_says_so(bay, area, message):
     with pytest.raises(InputError, match=message):
         read_city(bay, AreaSettings(**area))
 

@@ -139,6 +139,8 @@ def test_a_broken_json_line_is_rejected_alone(load):
         (b"", "is empty"),
         ("user,lat,lon\n", "has no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a table"),
+        ("user,lat,lon\na,40,7,-74,1\n", "from line 2, do not fit"),
+        ("Hello\nworld\n", "not a table"),
         ("%PDF-1.7\n", "not a table"),
         ("<!DOCTYPE html>\n<p>Sign in", "not a table"),
         ("user_id,friend_id\n1,2\n", "looks like a friends file"),
