@@ -3,23 +3,27 @@
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.insights import BIAS_NOTE, VIEWS, answer
+from engine.insights.days import filter_in_words
 from pages.parts.insights_controls import kept_choices, pick_site, view_controls
 from pages.parts.insights_exhibits import report_button, show_insight
 from pages.parts.visit_filter import visit_filter
 from pages.shared.layout import explained, header
 from pages.shared.session import current_study
+from pages.shared.text import literal
 
+FILTERS_PX = 420
 TOPICS = {
     "Where and when": {"crowds": ""},
     "Who": {"who": ""},
     "Movement": {"movement": ""},
     "Districts": {"districts": ""},
     "Change": {"change": "Two periods", "unusual_days": "Unusual days"},
-    "Crowds": {"relief": ""},
+    "Crowding": {"relief": ""},
     "A site": {"site": ""},
-    "What drives visits": {
+    "Behaviour": {
         "sequence": "Order",
         "variety": "Categories",
         "friends": "Friends",
@@ -29,8 +33,8 @@ TOPICS = {
 }
 
 
-def chosen_view() -> str:
-    topic = st.segmented_control(
+def chosen_view(toolbar: DeltaGenerator) -> str:
+    topic = toolbar.segmented_control(
         "Topic",
         list(TOPICS),
         default=next(iter(TOPICS)),
@@ -55,16 +59,18 @@ def chosen_view() -> str:
 
 
 header("Insights", BIAS_NOTE)
+toolbar = st.container(horizontal=True)
+key = chosen_view(toolbar)
 study = current_study()
-key = chosen_view()
-main, side = st.columns([3, 1], gap="medium")
-with side:
+with toolbar.popover("Filters", icon=":material/filter_list:"), st.container(width=FILTERS_PX):
     choices = replace(kept_choices(study), visits=visit_filter(study.city))
-with main:
-    st.subheader(VIEWS[key].question, anchor=False)
-    finding = st.container()
-    with explained():
-        choices = view_controls(key, study, choices)
-        show_insight(answer(study, key, choices), finding, pick_site if key == "site" else None)
-with side:
+
+st.subheader(VIEWS[key].question, anchor=False)
+if filters := filter_in_words(choices.visits):
+    st.badge(literal(filters), icon=":material/filter_list:")
+finding = st.container()
+with explained():
+    choices = view_controls(key, study, choices)
+    show_insight(answer(study, key, choices), finding, pick_site if key == "site" else None)
+with toolbar:
     report_button(study, choices)

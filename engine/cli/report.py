@@ -17,18 +17,26 @@ from engine.errors import InputError
     help="The HTML file to write.",
 )
 @click.option("--boundaries", type=FILE, help="Districts as GeoJSON. Default: hexagonal cells.")
-def report(data: Data, out: Path, boundaries: Path | None) -> None:
+@click.option("--site", metavar="NAME|LAT,LON", help="A site to describe. Default: the top place.")
+def report(data: Data, out: Path, boundaries: Path | None, site: str | None) -> None:
     """Write the planner's report as one HTML file that needs no network."""
     from engine.export.report import report_html
     from engine.insights import Choices, read_boundaries
+    from engine.insights.boundaries import district_areas
+    from engine.routing.spots import spot_of
 
     others = (data.friends, data.venues, data.lists, data.streets, data.settings_file, boundaries)
     if out.exists() and any(out.samefile(path) for path in (*data.checkins, *others) if path):
         raise InputError(f"{out} is one of the input files. Give --out another name.")
     districts = read_boundaries(boundaries.read_bytes()) if boundaries else None
+    study = data.open()
     if districts:
         note(districts.summary)
-    html = report_html(data.open(), Choices(boundaries=districts))
+        study.cached(district_areas, study.city, districts)  # refuses those of another city
+    spot = spot_of(study.city, site) if site else None
+    html = report_html(
+        study, Choices(boundaries=districts, site=(spot.lat, spot.lon) if spot else None)
+    )
     try:
         out.write_text(html, encoding="utf-8")
     except OSError as error:

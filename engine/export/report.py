@@ -1,19 +1,18 @@
 """The planner's report: one HTML file that needs no network."""
 
-import calendar
 from dataclasses import dataclass
 
 import pandas as pd
 from markupsafe import Markup
 
 from engine.city import KINDS, City
-from engine.city.filters import VisitFilter, filtered_city
+from engine.city.filters import filtered_city
 from engine.errors import InputError
 from engine.export.html import render
 from engine.export.insight_figures import chart_svg, map_svg
 from engine.export.static_map import Marker, static_map
 from engine.insights import BIAS_NOTE, VIEWS, Chart, Choices, Insight, Map, Table, answer
-from engine.insights.days import in_words
+from engine.insights.days import filter_in_words
 from engine.settings import DECLARATIONS, Settings
 from engine.study import Study
 
@@ -64,7 +63,7 @@ def report_html(study: Study, choices: Choices) -> str:
         synthetic=city.synthetic,
         bias_note=BIAS_NOTE,
         min_visitors=city.privacy.min_visitors,
-        filters=_filters_in_words(choices.visits),
+        filters=filter_in_words(choices.visits),
         top_map=static_map("The top places", city, markers, streets=streets),
         top_places=_grid(Table("", top), TOP_PLACES),
         sections=[(insight, list(map(drawn, insight.exhibits))) for insight in insights],
@@ -113,17 +112,6 @@ def _cell(value: str | float) -> str:
     if isinstance(value, str):
         return value
     return f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
-
-
-def _filters_in_words(wanted: VisitFilter) -> str:
-    parts = [] if wanted.people == "everyone" else [f"by {wanted.people}"]
-    if wanted.dates:
-        parts.append(f"from {in_words(wanted.dates[0])} to {in_words(wanted.dates[1])}")
-    if wanted.weekdays:
-        parts.append("on " + ", ".join(f"{calendar.day_name[day]}s" for day in wanted.weekdays))
-    if wanted.hours:
-        parts.append(f"between {wanted.hours[0]:02.0f}:00 and {wanted.hours[1]:02.0f}:00")
-    return " ".join(parts)
 
 
 def _summary(study: Study, city: City) -> dict[str, str]:

@@ -8,7 +8,7 @@ from engine.city import City
 from engine.errors import InputError
 from engine.insights import charts
 from engine.insights.contrast import contrast, leaning
-from engine.insights.counting import people_in, votes, with_places
+from engine.insights.counting import PLACE_COLUMNS, TABLE_ROWS, people_in, votes, with_places
 from engine.insights.days import date_of, day_of, in_words, person_days
 from engine.insights.maps import Map
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
@@ -23,9 +23,11 @@ METHOD = (
     "Where one period has too few people to show, the change is understated. Seasons, events, "
     "and a place that is newly listed in the app all count as change."
 )
-GROUPS = {1: "Rising", -1: "Falling"}
+GROUPS = {1: "Rising", -1: "Falling", 0: "Not clear"}
 COLOURS = {GROUPS[1]: BLUE, GROUPS[-1]: VERMILION}
-ROWS_EACH_WAY = 10
+ROWS_EACH_WAY = 7
+RATIO = "times_its_earlier_share"
+RATIO_DECIMALS = 3
 
 
 def halves(city: City) -> tuple[Period, Period]:
@@ -48,22 +50,20 @@ def change(city: City, periods: tuple[Period, Period] | None = None) -> Insight:
         for within, period in ((is_before, before), (is_after, after))
     )
     table = _compared(visits.assign(is_second=is_after)[is_before | is_after], city)
-    table = table[table["lean"] != 0]
-    rising, falling = leaning(table, 1), leaning(table, -1)
-    leading = pd.concat([rising.head(ROWS_EACH_WAY), falling.head(ROWS_EACH_WAY)])
-    mapped = _mapped(table)
-    drawn = _shares(leading)[["name", "group", "times_its_earlier_share", "at_least", "at_most"]]
+    changed, steady = table[table["lean"] != 0], table[table["lean"] == 0]
+    rising, falling = leaning(changed, 1), leaning(changed, -1)
+    surest = pd.concat([rising.head(ROWS_EACH_WAY), falling.head(ROWS_EACH_WAY)])
+    listed = pd.concat([surest, changed.drop(surest.index), steady.nlargest(TABLE_ROWS, "people")])
+    mapped = changed[[*PLACE_COLUMNS, "group", "people"]]
     return Insight(
         QUESTION,
         _finding(rising, falling),
         sample,
         METHOD,
         filled(
-            charts.intervals(
-                "The surest changes", _closed(drawn), "times_its_earlier_share", COLOURS
-            ),
+            charts.intervals("The surest changes", _drawn(surest), RATIO, COLOURS),
             Map("Rising and falling places", mapped, "points", COLOURS),
-            Table("The two periods side by side", _shares(leading).drop(columns="group")),
+            Table("The two periods side by side", _side_by_side(listed)),
         ),
     )
 
@@ -74,36 +74,32 @@ def _compared(visits: pd.DataFrame, city: City) -> pd.DataFrame:
     table = with_places(contrast(visits, city, lambda _: after / (before + after)), city)
     return table.assign(
         group=table["lean"].map(GROUPS),
+        people=table[["first", "second"]].max(axis="columns"),
         share_before_percent=(100 * table["first_votes"] / before).round(2),
         share_after_percent=(100 * table["second_votes"] / after).round(2),
     )
 
 
-def _shares(table: pd.DataFrame) -> pd.DataFrame:
-    columns = {
-        **{column: column for column in ("place_id", "name", "lat", "lon", "group")},
-        "first": "people_before",
-        "second": "people_after",
-        "share_before_percent": "share_before_percent",
-        "share_after_percent": "share_after_percent",
-        "ratio": "times_its_earlier_share",
-        "low": "at_least",
-        "high": "at_most",
-    }
-    rows = table[list(columns)].rename(columns=columns)
-    return rows.round(dict.fromkeys(["times_its_earlier_share", "at_least", "at_most"], 3))
+def _side_by_side(table: pd.DataFrame) -> pd.DataFrame:
+    return table[PLACE_COLUMNS].assign(
+        change=table["group"],
+        people_before=table["first"],
+        people_after=table["second"],
+        share_before_percent=table["share_before_percent"],
+        share_after_percent=table["share_after_percent"],
+        **_interval(table),
+    )
 
 
-def _closed(rows: pd.DataFrame) -> pd.DataFrame:
+def _drawn(table: pd.DataFrame) -> pd.DataFrame:
     """An interval that is open on one side is drawn as far as its estimate."""
-    estimate = rows["times_its_earlier_share"]
-    return rows.assign(**{end: rows[end].fillna(estimate) for end in ("at_least", "at_most")})
+    closed = table.fillna({"low": table["ratio"], "high": table["ratio"]})
+    return table[["name", "group"]].assign(**_interval(closed))
 
 
-def _mapped(changed: pd.DataFrame) -> pd.DataFrame:
-    """Sized by the people in the busier period."""
-    people = changed[["first", "second"]].max(axis=1)
-    return changed[["place_id", "name", "lat", "lon", "group"]].assign(people=people)
+def _interval(table: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
+    columns = {RATIO: "ratio", "at_least": "low", "at_most": "high"}
+    return {heading: table[column].round(RATIO_DECIMALS) for heading, column in columns.items()}
 
 
 def _finding(rising: pd.DataFrame, falling: pd.DataFrame) -> str:

@@ -10,7 +10,7 @@ from engine.palette import BLUE, GREY, LOW_TO_HIGH
 Channel = dict[str, object]
 
 HEIGHT = 240
-ROW_HEIGHT = 22
+ROW_HEIGHT = 26
 LABEL_WIDTH = 260
 BAR = {"type": "bar", "color": BLUE}
 

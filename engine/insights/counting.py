@@ -10,7 +10,7 @@ from engine.city import City
 from engine.errors import MissingInputError
 from engine.privacy import count_people, enough_people
 
-TABLE_ROWS = 10
+TABLE_ROWS = 200
 PLACE_COLUMNS = ["place_id", "name", "lat", "lon"]
 
 

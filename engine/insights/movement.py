@@ -44,10 +44,10 @@ def movement(city: City, districts: Areas) -> Insight:
         f"{people:,} people who went from one place to another",
         METHOD,
         filled(
+            _arcs("Flows between districts", by_district.head(ARCS)),
+            Table("The strongest flows between districts", by_district),
             _arcs("Flows between places", by_place.head(ARCS)),
             Table("The strongest flows between places", by_place.head(TABLE_ROWS)),
-            _arcs("Flows between districts", by_district),
-            Table("The strongest flows between districts", by_district.head(TABLE_ROWS)),
             Table("The commonest chains of three stops", _chains(pairs, city)),
             charts.columns(
                 "How far a person goes between stops",
@@ -72,7 +72,7 @@ def _place_flows(moves: pd.DataFrame, city: City) -> pd.DataFrame:
 def _district_flows(moves: pd.DataFrame, city: City, districts: Areas) -> pd.DataFrame:
     origin, destination = (districts.of_place[moves[end]] for end in ("origin", "destination"))
     between = moves.assign(origin=origin, destination=destination)
-    table = flows(between[(origin != OUTSIDE) & (destination != OUTSIDE)], city).head(ARCS)
+    table = flows(between[(origin != OUTSIDE) & (destination != OUTSIDE)], city).head(TABLE_ROWS)
     origins, ends = (districts.described(city, table[end]) for end in ("origin", "destination"))
     return flow_rows(table, origins, ends)
 

@@ -58,14 +58,14 @@ def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = Non
         minutes_on_foot=np.ceil(quieter["walk"]).astype(int),
         people=quieter["visitors"],
     )
-    mapped = rows.head(TABLE_ROWS).assign(group=GROUP)
+    mapped = rows.head(TOP_PLACES).assign(group=GROUP)
     return Insight(
         QUESTION,
         _finding(crowded["name"], rows),
         f"{crowded['visitors']:,} people at {crowded['name']}",
         METHOD,
         filled(
-            Map("The sight and its alternatives", mapped, "points", {GROUP: GREEN}, position),
+            Map("The sight and its best alternatives", mapped, "points", {GROUP: GREEN}, position),
             Table("Quieter places nearby", rows.head(TABLE_ROWS)),
         ),
     )

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from engine.city import City
+from engine.errors import MissingInputError
 from engine.insights.areas import OUTSIDE, Areas
-from engine.insights.counting import TABLE_ROWS, people_by, too_few, with_places
+from engine.insights.counting import TABLE_ROWS, people_by, with_places
 from engine.insights.maps import Map
 from engine.insights.moves import flows, moves_of
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
@@ -43,7 +44,7 @@ def site(city: City, travel: Travel, districts: Areas, point: LatLon) -> Insight
         f"{rings['people'].iloc[-1]:,} people within a walk of {point[0]:.4f}, {point[1]:.4f}",
         METHOD if city.has_outings else METHOD + NO_TIMES,
         filled(
-            Map("Places within a walk", mapped, "points", COLOURS, point),
+            Map("The busiest places within a walk", mapped, "points", COLOURS, point),
             Table("Places and people by walking time", rings),
             Table("The busiest places nearby", places.head(TABLE_ROWS)),
             Table("Where people come from", arrivals.head(TABLE_ROWS).drop(columns="is_clear")),
@@ -64,7 +65,10 @@ def _rings(city: City, ring: "pd.Series[int]", places: pd.DataFrame) -> pd.DataF
     nearest = visits.groupby("user", as_index=False)[["ring"]].min()
     added = people_by(nearest, ["ring"], city).set_index("ring")["people"]
     if added.empty:
-        raise too_few(city, f"check-ins within a {max(RINGS)}-minute walk of the site")
+        raise MissingInputError(
+            f"Fewer than {city.privacy.min_visitors} people checked in within any ring of the "
+            f"{max(RINGS)}-minute walk around this site. Move the site, or widen the filters."
+        )
     people = added.reindex(list(RINGS), fill_value=0).cumsum()
     return pd.DataFrame(
         {

@@ -20,6 +20,7 @@ WHOLE_CITY = "The whole city"
 OTHER_WEEKS = [7 * weeks for weeks in range(-WEEKS_EACH_SIDE, WEEKS_EACH_SIDE + 1) if weeks]
 # Weather and holidays move a whole city's numbers by more than chance does.
 SMALLEST_CITY_RATIO = 1.3
+BUSY_QUANTILE = 0.75
 
 
 def unusual_days(city: City) -> Insight:
@@ -58,12 +59,15 @@ def _place_peaks(visits: pd.DataFrame, city: City) -> pd.DataFrame:
 
 
 def _city_peaks(daily: pd.DataFrame) -> pd.DataFrame:
-    """A day needs other weeks on both sides, or steady growth would look like a peak."""
+    """Against the busier of the other weeks, since a gap in the log is no reason to call the days
+    around it busy. A day needs weeks on both sides, or steady growth would look like a peak.
+    """
     people = daily.set_index("day")["people"]
     others = pd.concat([(daily["day"] + shift).map(people) for shift in OTHER_WEEKS], axis=1)
     weeks = others.count(axis=1)
+    usual = others.astype(float).quantile(BUSY_QUANTILE, axis=1)
     table = daily.reset_index(drop=True).join(
-        odds_ratios(daily["people"], others.sum(axis=1), 1 / (weeks + 1), len(daily))
+        odds_ratios(daily["people"], usual * weeks, 1 / (weeks + 1), len(daily))
     )
     is_peak = (table["low"] > SMALLEST_CITY_RATIO) & (weeks > WEEKS_EACH_SIDE).to_numpy()
     return table.assign(name=WHOLE_CITY).loc[is_peak, ["name", "day", "people", "low"]]

@@ -5,11 +5,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.city.visits import LONGEST_TRIP_DAYS
 from engine.insights.contrast import contrast, leaning
-from engine.insights.counting import TABLE_ROWS, away_from_home, people_in, with_places
+from engine.insights.counting import (
+    PLACE_COLUMNS,
+    TABLE_ROWS,
+    away_from_home,
+    people_in,
+    with_places,
+)
 from engine.insights.maps import Map, core
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
 from engine.palette import BLUE, GREY, VERMILION
@@ -24,7 +30,8 @@ GROUPS = {1: "Leans to visitors", -1: "Leans to residents", 0: "No clear lean"}
 COLOURS = {GROUPS[1]: VERMILION, GROUPS[-1]: BLUE, GROUPS[0]: GREY}
 CLEAR, UNCLEAR = "Clear", "Could be chance"
 MAPPED_WITHOUT_LEAN = 80
-RATES = np.geomspace(1e-8, 10, 200)
+RATES = np.geomspace(1e-8, 1e6, 400)
+FITTING_ROUNDS = 8
 
 
 def who(city: City) -> Insight:
@@ -40,7 +47,7 @@ def who(city: City) -> Insight:
         residents=table["first"],
         evidence=np.where(table["lean"] == 0, UNCLEAR, CLEAR),
     )
-    columns = ["place_id", "name", "lat", "lon", "visitors", "residents"]
+    columns = [*PLACE_COLUMNS, "visitors", "residents"]
     of_visitors, of_residents = (leaning(table, lean)[[*columns, "evidence"]] for lean in (1, -1))
     # The smaller of the two groups' shares is large only where both come in numbers.
     shared = np.minimum(table["visitors"] / visitors, table["residents"] / residents)
@@ -64,15 +71,24 @@ def _typical_visitor_share(visits: pd.DataFrame, place_sizes: Floats) -> Floats:
     """The visitors' share at places of these sizes, if everyone picked places alike.
 
     Residents go to more places but count once at each, so a large place has more visitors by
-    chance alone. Someone who picks n places reaches one of rate r with chance 1 - exp(-n r).
+    chance alone. A person reaches a place with chance 1 - exp(-keenness x pull), and both are
+    fitted so that every person and every place keeps its count.
     """
-    reached = []
-    for is_visitor in (True, False):
-        places_each = visits.loc[visits["is_second"] == is_visitor, "user"].value_counts()
-        picks, people = np.unique(places_each, return_counts=True)
-        reached.append(-np.expm1(-np.outer(RATES, picks)) @ people)
-    visitors, residents = reached
-    return np.interp(place_sizes, visitors + residents, visitors / (visitors + residents))
+    places_each = visits.groupby("user")["is_second"].agg(["size", "first"])
+    counts = pd.crosstab(places_each["size"], places_each["first"])
+    residents, visitors = counts.to_numpy().T
+    sizes, places = np.unique(visits["place"].value_counts(), return_counts=True)
+    pull = sizes / len(visits)
+    for _ in range(FITTING_ROUNDS):
+        keenness = np.interp(counts.index, _reached(pull, places), RATES)
+        pull = np.interp(sizes, _reached(keenness, residents + visitors), RATES)
+    everyone = _reached(keenness, residents + visitors)
+    return np.interp(place_sizes, everyone, _reached(keenness, visitors) / everyone)
+
+
+def _reached(rates: Floats, how_many: Ints) -> Floats:
+    """For each of RATES on one side, how many of the other side it meets."""
+    return np.asarray(-np.expm1(-np.outer(RATES, rates)) @ how_many)
 
 
 def _mapped(table: pd.DataFrame) -> pd.DataFrame:
@@ -81,7 +97,7 @@ def _mapped(table: pd.DataFrame) -> pd.DataFrame:
         people=table[["visitors", "residents"]].sum(axis=1), group=table["lean"].map(GROUPS)
     ).sort_values("people", ascending=False, kind="stable")
     wanted = (rows["lean"] != 0) | (np.arange(len(rows)) < MAPPED_WITHOUT_LEAN)
-    return rows.loc[wanted, ["place_id", "name", "lat", "lon", "group", "people"]]
+    return rows.loc[wanted, [*PLACE_COLUMNS, "group", "people"]]
 
 
 def _finding(of_visitors: pd.DataFrame, of_residents: pd.DataFrame, of_both: pd.DataFrame) -> str:

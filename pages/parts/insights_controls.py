@@ -1,6 +1,5 @@
 """The controls of each view. What they choose is kept, so that the report shows the same."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
@@ -14,6 +13,7 @@ from engine.insights.boundaries import MAX_MEGABYTES, district_areas
 from engine.insights.change import Period, halves
 from engine.insights.relief import crowded_sights
 from engine.insights.week import HOURS_A_WEEK, hour_in_words
+from engine.routing.spots import spot_of
 from engine.study import Study
 from pages.shared.layout import attempt
 from pages.shared.maps import Clicked
@@ -40,6 +40,7 @@ def view_controls(key: str, study: Study, choices: Choices) -> Choices:
 
 def pick_site(_: str, clicked: Clicked) -> None:
     _keep(replace(kept_choices(workspace().study), site=(clicked["lat"], clicked["lon"])))
+    st.session_state["insights.site"] = ""
 
 
 def _keep(choices: Choices) -> Choices:
@@ -117,11 +118,12 @@ def _period(picked: tuple[date, ...], kept: Period) -> Period:
 def _sight(study: Study, choices: Choices) -> Choices:
     city = _filtered(study, choices)
     sights = crowded_sights(city, study.ranking)[:PLACES_TO_PICK].tolist()
+    names, people = city.places["name"].to_numpy(), city.places["visitors"].to_numpy()
     sight = st.selectbox(
         "Crowded sight",
         sights,
         sights.index(choices.sight) if choices.sight in sights else None,
-        format_func=_with_people(city),
+        format_func=lambda place: f"{names[place]} ({people[place]:,} people)",
         placeholder="The most crowded of the top places",
         key=f"insights.sight.{id(study.city)}",
     )
@@ -129,32 +131,24 @@ def _sight(study: Study, choices: Choices) -> Choices:
 
 
 def _site(study: Study, choices: Choices) -> Choices:
-    city = study.city
-
-    def go_to_place() -> None:
-        if (place := st.session_state["insights.site"]) is not None:
-            pick_site("", city.places.loc[place, ["lat", "lon"]].to_dict())
-        st.session_state["insights.site"] = None
-
-    st.selectbox(
-        "Click the map to move the site, or go to a place",
-        study.ranking.order[:PLACES_TO_PICK].tolist(),
-        None,
-        format_func=_with_people(city),
-        placeholder="Type a name",
+    st.text_input(
+        "Click the map to move the site, or type a place or a position",
+        placeholder="A name, or latitude, longitude",
         key="insights.site",
-        on_change=go_to_place,
+        on_change=attempt,
+        args=(_go_to_typed_site,),
     )
     return choices
 
 
+def _go_to_typed_site() -> None:
+    if text := st.session_state["insights.site"].strip():
+        spot = spot_of(workspace().study.city, text)
+        pick_site("", {"lat": spot.lat, "lon": spot.lon})
+
+
 def _filtered(study: Study, choices: Choices) -> City:
     return study.cached(filtered_city, study.city, choices.visits)
-
-
-def _with_people(city: City) -> Callable[[int], str]:
-    names, people = city.places["name"].to_numpy(), city.places["visitors"].to_numpy()
-    return lambda place: f"{names[place]} ({people[place]:,} people)"
 
 
 _CONTROLS = {

@@ -14,31 +14,32 @@ from engine.insights import Chart, Choices, Insight, Map, Table
 from engine.insights.maps import PIN_COLOUR
 from engine.palette import rgba
 from engine.study import Study
-from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, view_of
+from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, text_layer, view_of
 from pages.shared.text import literal
 
 OnClick = Callable[[str, Clicked], None]
 
 MAP_HEIGHT_PX = 480
 ARC_PITCH_DEGREES = 40
+MOST_LABELS = 10
 FILL_ALPHA = 190
 WHITE = [255, 255, 255]
 
 
 def show_insight(insight: Insight, heading: DeltaGenerator, on_click: OnClick | None) -> None:
     """The finding goes into `heading`, which stands above the view's controls."""
-    heading.markdown(f"**{literal(insight.finding)}**")
+    heading.info(literal(insight.finding), icon=":material/lightbulb:")
     heading.caption(literal(f"Based on {insight.sample}. {insight.method}"))
     for number, exhibit in enumerate(insight.exhibits):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
-            st.markdown(f"###### {literal(exhibit.title)}", width="stretch")
+            st.markdown(f"**{literal(exhibit.title)}**", width="content")
             _downloads(exhibit)
         if isinstance(exhibit, Map):
             _map(exhibit, f"insights.map.{insight.question}.{number}", on_click)
         elif isinstance(exhibit, Chart):
             st.vega_lite_chart(exhibit.rows, dict(exhibit.spec), width="stretch")
         else:
-            st.dataframe(exhibit.for_reading(), hide_index=True, placeholder="too few")
+            _table(exhibit.for_reading())
 
 
 def report_button(study: Study, choices: Choices) -> None:
@@ -47,9 +48,8 @@ def report_button(study: Study, choices: Choices) -> None:
 
         return report_html(study, choices)
 
-    st.divider()
     st.download_button(
-        "Download the report",
+        "Report",
         build,
         f"{_file_name(study.city.name)}-report.html",
         "text/html",
@@ -57,8 +57,14 @@ def report_button(study: Study, choices: Choices) -> None:
         type="primary",
         on_click="ignore",
         disabled=len(study.cached(filtered_city, study.city, choices.visits).shown) == 0,
+        help="Every question, with these filters, as one file that opens anywhere and prints.",
     )
-    st.caption("Every question with these filters, as one file that opens anywhere and prints.")
+
+
+def _table(rows: pd.DataFrame) -> None:
+    numbers = st.column_config.NumberColumn(format="localized")
+    formats = dict.fromkeys(rows.select_dtypes("number").columns, numbers)
+    st.dataframe(rows, hide_index=True, column_config=formats, placeholder="too few")
 
 
 def _downloads(exhibit: Table) -> None:
@@ -91,6 +97,9 @@ def _map(exhibit: Map, key: str, on_click: OnClick | None) -> None:
     if exhibit.pin:
         pin = pd.DataFrame([exhibit.pin], columns=["lat", "lon"])
         layers.append(_discs("pin", pin.assign(size_px=9, colour=[rgba(PIN_COLOUR)])))
+    if exhibit.pin and len(exhibit.rows) <= MOST_LABELS:
+        names = exhibit.rows[["lat", "lon"]].assign(text=exhibit.rows["name"])
+        layers.append(text_layer("names", names, get_pixel_offset=[0, -20], get_size=12))
     view = view_of(lat, lon, pitch=ARC_PITCH_DEGREES if exhibit.marks == "arcs" else 0)
     show_map(layers, view, key=key, on_click=on_click, height_px=MAP_HEIGHT_PX)
     legend(exhibit.legend())

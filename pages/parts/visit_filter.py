@@ -30,6 +30,7 @@ def visit_filter(city: City) -> VisitFilter:
         range(len(calendar.day_abbr)),
         format_func=lambda weekday: calendar.day_abbr[weekday],
         selection_mode="multi",
+        wrap=True,
         key="filter.weekdays",
         persist_state="session",
     )

@@ -10,7 +10,7 @@ from engine.insights import charts
 from engine.insights.behaviour.bands import banded
 from engine.insights.behaviour.company import require_friends, stand_ins, visited_shown
 from engine.insights.counting import people_by, people_in
-from engine.insights.evidence import SHUFFLES, beats, shuffled_values
+from engine.insights.evidence import SHUFFLES, SMALLEST_RATIO, beats, shuffled_values
 from engine.insights.result import NO_PATTERN, Insight, filled
 
 QUESTION = "Do people go where their friends go?"
@@ -37,8 +37,8 @@ def friends(city: City, seed: int) -> Insight:
     finding = (
         f"Two friends have {shared:.1f}% of their places in common, against "
         f"{by_chance.mean():.1f}% for two equally active strangers."
-        if beats(shared, by_chance)
-        else f"{NO_PATTERN}: friends share no more places than equally active strangers do."
+        if beats(shared, SMALLEST_RATIO * by_chance)
+        else f"{NO_PATTERN}: friends do not clearly share more places than strangers do."
     )
     chart = charts.columns(
         "The chance of going to a place, by how many friends went there",

@@ -8,7 +8,7 @@ from engine.arrays import Ints
 from engine.city import City
 from engine.insights.behaviour.company import require_friends, stand_ins, visited_shown
 from engine.insights.counting import TABLE_ROWS, people_by, too_few, with_places
-from engine.insights.evidence import SHUFFLES, beats, shuffled_values
+from engine.insights.evidence import SHUFFLES, SMALLEST_RATIO, beats, shuffled_values
 from engine.insights.result import NO_PATTERN, Insight, Table
 
 QUESTION = "Do groups of friends have haunts of their own?"
@@ -40,8 +40,8 @@ def groups(city: City, group_of_user: Ints, seed: int) -> Insight:
     finding = (
         f"Two members of one group of friends share {shared:.2f} places on average, against "
         f"{by_chance.mean():.2f} for two equally active strangers."
-        if beats(shared, by_chance)
-        else f"{NO_PATTERN}: members of a group share no more places than strangers do."
+        if beats(shared, SMALLEST_RATIO * by_chance)
+        else f"{NO_PATTERN}: members of a group do not clearly share more places than strangers."
     )
     rows = sizes.head(TABLE_ROWS).to_frame().join(_haunts(visits, sizes / len(active), city))
     rows.insert(0, "group", [f"Group {number + 1}" for number in range(len(rows))])

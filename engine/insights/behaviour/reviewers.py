@@ -35,7 +35,7 @@ def reviewers(city: City, seed: int) -> Insight:
     finding = (
         f"Places with more prominent reviewers draw more people (rank correlation {agreement:.2f})."
         if beats(agreement, by_chance)
-        else f"{NO_PATTERN}: places with more prominent reviewers draw no more people."
+        else f"{NO_PATTERN}: places with more prominent reviewers do not clearly draw more people."
     )
     rows = (
         places.assign(prominent_reviewers=banded(places["reviewers"], BAND_STARTS))

@@ -38,7 +38,7 @@ def sequence(city: City, seed: int) -> Insight:
         f"Order matters: {share:.0%} of a person's moves are common ones, against "
         f"{by_chance.mean():.0%} when their stops are shuffled."
         if beats(share, by_chance)
-        else f"{NO_PATTERN}: people's moves are no more alike than when their stops are shuffled."
+        else f"{NO_PATTERN}: people's moves are not clearly more alike than in a shuffled order."
     )
     rows = pd.DataFrame(
         {

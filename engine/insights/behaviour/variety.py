@@ -44,7 +44,7 @@ def variety(city: City, seed: int) -> Insight:
         f"People have tastes: on average one person goes to {each.mean():.1f} categories, against "
         f"{by_chance.mean():.1f} if they picked as many places at random."
         if beats(-each.mean(), -by_chance)
-        else f"{NO_PATTERN}: people go to no fewer categories than picking at random gives."
+        else f"{NO_PATTERN}: people do not clearly keep to fewer categories than chance gives."
     )
     chart = charts.columns(
         "People by their number of categories", rows.astype({"categories": str}), *rows.columns

@@ -1,0 +1,46 @@
+"""The views on real check-ins, as they are and shuffled."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from engine.errors import MissingInputError
+from engine.insights import VIEWS, Choices, answer, read_boundaries
+
+LACKING = {
+    "gowalla-new-york": {"variety": "category", "reviewers": "reviewers"},
+    "foursquare-new-york": {"reviewers": "reviewers"},
+}
+ABOUT_WHO_WENT_WHERE = ("who", "movement", "change", "site", "sequence", "friends", "groups")
+
+
+@pytest.mark.parametrize("name", LACKING)
+def test_each_view_answers_or_names_the_input_it_lacks(public_study, name):
+    for view in VIEWS:
+        if view in LACKING[name]:
+            with pytest.raises(MissingInputError, match=LACKING[name][view]):
+                answer(public_study(name), view, Choices())
+        else:
+            assert answer(public_study(name), view, Choices()).exhibits, view
+
+
+def test_midtown_is_manhattans_busiest_district(public_study, data_folder):
+    content = (data_folder / "maps" / "manhattan-neighbourhoods.geojson").read_bytes()
+    choices = Choices(boundaries=read_boundaries(content))
+    insight = answer(public_study("gowalla-new-york"), "districts", choices)
+    assert insight.finding.startswith("“Midtown” draws the most people")
+
+
+def test_patterns_vanish_when_places_are_shuffled_among_check_ins(public_study):
+    study = public_study("gowalla-new-york")
+    visits = study.city.visits
+    visits = visits.assign(place=np.random.default_rng(0).permutation(visits["place"]))
+    shuffled = SimpleNamespace(
+        city=replace(study.city, visits=visits).only(np.ones(len(visits))),
+        **{stage: getattr(study, stage) for stage in ("settings", "ranking", "travel", "cached")},
+    )
+    for view in ABOUT_WHO_WENT_WHERE:
+        assert answer(study, view, Choices()).is_clear, view
+        assert not answer(shuffled, view, Choices()).is_clear, view

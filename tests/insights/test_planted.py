@@ -1,0 +1,207 @@
+"""Each view recovers a planted pattern, and finds none once that pattern is shuffled away."""
+
+import json
+from datetime import date
+
+import pytest
+from shapely.geometry import box, mapping
+
+from engine.errors import InputError
+from engine.insights import read_boundaries
+
+EVERYONE, VISITORS, RESIDENTS = range(300), range(200), range(200, 300)
+FAR_APART = 8  # 1.6 km between neighbours, so that each has its own cell
+SATURDAY = 5
+
+
+def test_crowds_finds_the_busy_cell_and_hour(town, rows_of):
+    town.lay_out(FAR_APART)
+    for user in range(250):
+        town.go(user, [7], SATURDAY + 7 * (user % 20), hour=15)
+    insight = town.ask("crowds", hour_of_week=SATURDAY * 24 + 15)
+    assert "Around Spot 07" in insight.finding
+    assert "Saturday 15:00" in insight.finding
+    that_hour = rows_of(insight, "People in each cell, Saturday 15:00\u201316:00")
+    assert that_hour["name"].tolist() == ["Around Spot 07"]
+    town.scatter()
+    assert not town.ask("crowds").is_clear
+
+
+def test_one_keen_user_makes_no_pattern(town):
+    town.lay_out(FAR_APART)
+    town.scatter()
+    for day in range(70, 140):
+        town.go(0, [3, 4] * 4, day, hour=8)
+    for view in ("crowds", "who", "movement", "districts", "change", "unusual_days", "sequence"):
+        assert not town.ask(view).is_clear, view
+
+
+def test_who_tells_the_visitors_place_from_the_residents(town, rows_of):
+    town.venues |= {"30": {"name": "Tower"}, "31": {"name": "Local"}}
+    for user in VISITORS[:120]:
+        town.go(user, [30], user)
+    for user in RESIDENTS:
+        town.go(user, [31], user % 140)
+    insight = town.ask("who")
+    assert "visitors lean most to Tower; residents lean most to Local" in insight.finding
+    assert {"Tower", "Local"}.isdisjoint(rows_of(insight, "Where both crowd together")["name"])
+    town.shuffle("place")
+    assert not town.ask("who").is_clear
+
+
+def test_residents_who_post_far_more_do_not_tilt_a_popular_place(town):
+    for user in EVERYONE:
+        for day in range(40 if user in RESIDENTS else 1):
+            town.go(user, [0, 0], day)
+    town.shuffle("place")
+    assert not town.ask("who").is_clear
+
+
+def test_movement_finds_the_flow_and_the_chain(town, rows_of):
+    for user in range(150):
+        town.go(user, [1, 2, 8], user % 140, hour=6)
+    insight = town.ask("movement")
+    assert insight.is_clear
+    flows = rows_of(insight, "The strongest flows between places").head(2)
+    assert set(flows["from"] + ">" + flows["to"]) == {"Spot 01>Spot 02", "Spot 02>Spot 08"}
+    chain = rows_of(insight, "The commonest chains of three stops").iloc[0]
+    assert chain.tolist()[:3] == ["Spot 01", "Spot 02", "Spot 08"]
+    town.shuffle("place")
+    assert not town.ask("movement").is_clear
+
+
+def test_districts_finds_the_busy_one_and_what_is_in_it(town, rows_of):
+    features = [
+        {"geometry": mapping(box(west, 40.69, west + 0.0072, 40.71)), "properties": {"name": name}}
+        for name, west in (("West", -74.0012), ("East", -73.994))
+    ]
+    boundaries = read_boundaries(json.dumps({"type": "", "features": features}).encode())
+    town.venues["05"]["category"] = "Art Museum"
+    town.venues["30"] = town.venues["05"] | {"name": "Annex"}
+    town.rows = [row for row in town.rows if int(row[0]) >= 100]
+    for user in EVERYONE:
+        town.go(user, [5], user % 140, hour=14)
+    insight = town.ask("districts", dull=range(3), boundaries=boundaries)
+    assert insight.finding.startswith("“East” draws the most people (300, or 100%)")
+    east, west = rows_of(insight, "Districts").to_dict("records")
+    assert (east["interesting_places"], west["interesting_places"]) == (15, 12)
+    assert (east["mix"], east["peak_hour"][:5]) == ("Museums and galleries (300)", "14:00")
+    town.scatter()
+    assert not town.ask("districts", boundaries=boundaries).is_clear
+
+
+def test_change_finds_the_rising_and_the_falling_place(town, rows_of):
+    for user in range(200):
+        town.go(user, [4], 80 + user % 60)
+        town.go(user, [9], user % 60)
+    insight = town.ask("change")
+    assert "Spot 04 rose, and Spot 09 fell" in insight.finding
+    risen = rows_of(insight, "The two periods side by side").iloc[0]
+    assert 1 < risen["at_least"] < risen["times_its_earlier_share"] < risen["at_most"]
+    town.shuffle("time")
+    assert not town.ask("change").is_clear
+
+
+def test_growth_of_the_app_is_not_growth_of_a_place(town, rows_of):
+    for user in range(300, 1500):
+        town.go(user, town.random.integers(30, size=3), 70 + user % 70)
+    periods = (date(2024, 1, 1), date(2024, 3, 10)), (date(2024, 3, 11), date(2024, 5, 19))
+    insight = town.ask("change", periods=periods)
+    rows = rows_of(insight, "The two periods side by side")
+    assert (rows["people_after"] > 2 * rows["people_before"]).all()
+    assert not insight.is_clear
+
+
+def test_periods_may_not_overlap(town):
+    with pytest.raises(InputError, match="overlap"):
+        town.ask("change", periods=((date(2024, 1, 1), date(2024, 2, 1)),) * 2)
+
+
+def test_unusual_days_finds_the_festival(town, rows_of):
+    for user in range(80):
+        town.go(user, [12], 61)
+    insight = town.ask("unusual_days")
+    assert "One day stands out: 2 March 2024" in insight.finding
+    assert set(rows_of(insight, "The most unusual days")["where"]) == {"Spot 12", "The whole city"}
+    town.scatter()
+    assert not town.ask("unusual_days").is_clear
+
+
+def test_busy_weekends_are_not_unusual(town):
+    for user in range(1200):
+        town.go(user, [12], SATURDAY + 7 * (user % 20))
+    assert not town.ask("unusual_days").is_clear
+
+
+def test_relief_offers_only_near_quiet_interesting_places(town, rows_of):
+    for user in range(300, 700):
+        town.go(user, [0, 1], user % 140)
+    insight = town.ask("relief", dull=[2], sight=0)
+    offered = rows_of(insight, "Quieter places nearby")["name"].tolist()
+    # 01 is as crowded and 02 is dull. Ten minutes reach 640 m in a straight line.
+    assert offered == [f"Spot {place:02}" for place in (3, 6, 7, 8, 9, 12, 13, 14, 18, 19)]
+    town.scatter()
+    assert not town.ask("relief", sight=0).is_clear
+
+
+def test_site_finds_where_people_come_from_and_go(town, rows_of):
+    town.lay_out(FAR_APART)
+    for user in range(150):
+        town.go(user, [0, 14, 29], user % 140, hour=6)
+    insight = town.ask("site", site=town.position(14))
+    assert "from “Around Spot 00” and to “Around Spot 29”" in insight.finding
+    town.shuffle("place")
+    assert not town.ask("site", site=town.position(14)).is_clear
+
+
+def test_site_counts_places_by_walking_time(town, rows_of):
+    """Five minutes reach 320 m in a straight line, and places lie 200 m apart."""
+    rings = rows_of(town.ask("site", site=town.position(0)), "Places and people by walking time")
+    assert rings["places"].tolist() == [4, 13, 22]
+
+
+def test_sequence_finds_a_common_order(town):
+    for user in EVERYONE:
+        start = user % 27
+        town.go(user, range(start, start + 4), user % 140, hour=6)
+    assert town.ask("sequence").finding.startswith("Order matters")
+    town.shuffle("place")
+    assert not town.ask("sequence").is_clear
+
+
+def test_variety_finds_that_people_keep_to_a_taste(town):
+    for place, venue in town.venues.items():
+        venue["category"] = f"Category {int(place) // 3}"
+    town.rows = [(user, f"{int(user) % 5 * 6 + int(at) % 6:02}", t) for user, at, t in town.rows]
+    assert "one person goes to 2.0 categories" in town.ask("variety").finding
+    town.shuffle("place")
+    assert not town.ask("variety").is_clear
+
+
+@pytest.mark.parametrize("view", ["friends", "groups"])
+def test_friends_who_share_haunts_are_found(town, view, rows_of):
+    circles = [range(first, first + 10) for first in range(0, 150, 10)]
+    town.friends = [(f"{a:03}", f"{b:03}") for each in circles for a in each for b in each if a < b]
+    for number, circle in enumerate(circles):
+        for user in circle:
+            town.go(user, [2 * number, 2 * number + 1], user % 140)
+    insight = town.ask(view)
+    assert insight.is_clear
+    if view == "groups":
+        assert rows_of(insight, "The largest groups")["members_there"].tolist() == [10] * 15
+    else:
+        chances = insight.exhibits[0].rows["chance_percent"]
+        assert chances.iloc[-1] > 2 * chances.iloc[0]
+    town.shuffle("place")
+    assert not town.ask(view).is_clear
+
+
+def test_reviewers_go_with_people(town):
+    for place, venue in enumerate(town.venues.values()):
+        venue["reviewers"] = place
+        for user in range(300, 300 + 5 * place):
+            town.go(user, [place], place)
+    assert town.ask("reviewers").finding.startswith("Places with more prominent reviewers draw")
+    for venue, count in zip(town.venues.values(), town.random.permutation(30), strict=True):
+        venue["reviewers"] = count
+    assert not town.ask("reviewers").is_clear

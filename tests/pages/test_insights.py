@@ -1,0 +1,88 @@
+import json
+from datetime import date
+
+import pytest
+
+from engine.insights import VIEWS, Choices, answer
+from pages.shared.text import literal
+
+AROUND_THE_SAMPLE = [[[-125, 35], [-70, 35], [-70, 45], [-125, 45], [-125, 35]]]
+
+
+def finding(app):
+    assert not app.exception
+    return app.info[0].value
+
+
+def kept(app):
+    return app.session_state["workspace"].kept["insights"][1]
+
+
+def upload(app, content):
+    app.file_uploader(key="insights.boundaries").set_value(("d.geojson", content, "text/plain"))
+    app.run()
+
+
+def test_every_view_can_be_reached_and_shows_its_finding(open_page, sample_study):
+    app, shown = open_page("insights"), {}
+    for topic in app.segmented_control(key="topic").options:
+        app.segmented_control(key="topic").set_value(topic).run()
+        shown[app.subheader[0].value] = finding(app)
+        questions = [pills for pills in app.pills if pills.label == "Question"]
+        for label in questions[0].options[1:] if questions else ():
+            app.pills(key=questions[0].key).set_value(label).run()
+            shown[app.subheader[0].value] = finding(app)
+    assert shown == {
+        view.question: literal(answer(sample_study, key, Choices()).finding)
+        for key, view in VIEWS.items()
+    }
+
+
+def test_a_filter_changes_the_finding_and_is_stated(open_page):
+    app = open_page("insights")
+    app.pills(key="filter.weekdays").set_value([1]).run()
+    assert "Tuesday" in finding(app)
+    assert any("on Tuesdays" in text.value for text in app.markdown)
+
+
+@pytest.mark.parametrize("topic", ["Where and when", "Change", "Crowding", "A site", "Behaviour"])
+def test_a_filter_that_leaves_nobody_is_explained(open_page, topic):
+    app = open_page("insights", topic=topic)
+    app.slider(key="filter.hours").set_value((4, 4)).run()
+    assert "people" in finding(app) or "visitors" in finding(app)
+    assert not app.dataframe
+
+
+def test_an_hour_with_nobody_keeps_the_map_and_the_chart(open_page):
+    app = open_page("insights")
+    app.select_slider(key="insights.hour").set_value(4).run()
+    assert not app.exception
+    assert len(app.get("deck_gl_json_chart")) == 1
+    assert not app.dataframe
+
+
+def test_boundaries_replace_cells_and_a_bad_file_loses_nothing(open_page):
+    app = open_page("insights", topic="Districts")
+    upload(app, b"not json")
+    assert "GeoJSON" in app.error[0].value
+    assert len(app.dataframe[0].value) > 1
+    shape = {"type": "Polygon", "coordinates": AROUND_THE_SAMPLE}
+    feature = {"type": "Feature", "geometry": shape, "properties": {"name": "@@=All"}}
+    upload(app, json.dumps(feature).encode())
+    assert app.dataframe[0].value["Name"].tolist() == ["@@=All"]
+    assert '"@@=All' not in app.get("deck_gl_json_chart")[0].proto.json
+
+
+def test_choices_outlive_a_change_of_view_but_not_of_city(open_page, sample_study):
+    app = open_page("insights", topic="Change")
+    spring = (date(2026, 1, 1), date(2026, 2, 1))
+    next(box for box in app.date_input if box.label == "Before").set_value(spring).run()
+    app.segmented_control(key="topic").set_value("A site").run()
+    name = sample_study.city.places["name"].iloc[sample_study.ranking.order[3]]
+    app.text_input(key="insights.site").set_value(name).run()
+    assert literal(name) in finding(app)
+    assert kept(app).periods[0] == spring
+
+    cities = app.selectbox(key="city_choice")
+    cities.set_value(next(city for city in cities.options if city != cities.value)).run()
+    assert (kept(app).site, kept(app).periods) == (None, None)
