@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.city import City
+from engine.city import KINDS, City
 from engine.errors import InputError
 from engine.evaluation.guide import Guide, Judge, guide_judge
 from engine.evaluation.metrics import DCG_DEPTH, rank_scores
@@ -25,9 +25,11 @@ def _place_ranks(ranking: Ranking) -> Floats:
 
 
 def _sightseeing_stops(city: City) -> pd.DataFrame:
-    """Where people from elsewhere went. An outing's ends are mostly hotels and stations."""
+    """Where people from elsewhere chose to go. Outings tend to begin and end at a hotel."""
     visits = city.visits
-    is_stop = visits["place"].isin(city.shown) & ~visits["user"].map(city.users["is_resident"])
+    is_routine = city.places["kind"].map(lambda kind: KINDS[kind].purpose == "routine")
+    is_stop = visits["place"].map(city.places["shown"] & ~is_routine)
+    is_stop &= ~visits["user"].map(city.users["is_resident"])
     if city.has_outings:
         is_stop &= visits.duplicated("outing") & visits.duplicated("outing", keep="last")
     return visits.loc[is_stop, ["user", "place"]].drop_duplicates()
@@ -48,8 +50,9 @@ def _visitor_trials(study: Study) -> Trials:
 
 HELD_OUT_VISITORS = Measure(
     "Ranking: held-out visitors",
-    f"How high in the top {DCG_DEPTH} the places rank that people from elsewhere stopped at in "
-    "mid-outing, when those people are hidden (DCG). It favours busy places, so a guide is better.",
+    f"Some people from elsewhere are hidden. How high in the top {DCG_DEPTH} are the places that "
+    "they stopped at, apart from stations and the like (DCG)? This favours busy places, so a guide "
+    "is the better judge.",
     ("ranking", "seed"),
     _visitor_trials,
 )

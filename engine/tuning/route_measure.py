@@ -27,11 +27,12 @@ def _outings(city: City) -> pd.DataFrame:
     outings = visits.groupby("outing").agg(
         user=("user", "first"),
         at=("time", "first"),
-        until=("time", "last"),
+        first_second=("seconds", "min"),
+        last_second=("seconds", "max"),
         places=("place", list),
         seen=("place", "size"),
     )
-    outings["hours"] = (outings["until"] - outings["at"]) / pd.Timedelta(hours=1)
+    outings["hours"] = (outings["last_second"] - outings["first_second"]) / 3600
     fitting = outings[outings["hours"].between(*OUTING_HOURS)]
     return fitting.sort_values("seen", kind="stable").groupby("user").last()
 
@@ -66,7 +67,8 @@ def _outing_trials(study: Study) -> Trials:
 OUTINGS = Measure(
     "Routes: held-out outings",
     "How many stops a route shares with a hidden person's outing from the same start and of the "
-    f"same length (F1). With at most {MOST_OUTINGS} outings, only big differences show.",
+    f"same length (F1). It plans up to {MOST_OUTINGS} routes for each value, so it is slow, and "
+    "only big differences show.",
     ("routes", "travel"),
     _outing_trials,
 )

@@ -16,7 +16,9 @@ from engine.evaluation.metrics import rank_scores
 from engine.evaluation.ranks import held_out_ranks
 from engine.evaluation.sequences import likeliest_places
 from engine.evaluation.splits import Split, split_last_steps
-from engine.next_stop import NextStopModel, fit_next_stop
+from engine.next_stop import fit_next_stop
+from engine.progress import Progress
+from engine.settings.next_stop import NextStopSettings
 from engine.settings.places import PlaceSettings
 from engine.study import Study
 from engine.tuning.measure import Measure, Trials
@@ -32,17 +34,17 @@ def _splits(city: City) -> tuple[Split, Split]:
     return validation, test
 
 
-def _fitted(training: City, candidate: Study) -> NextStopModel:
-    settings = candidate.settings
-    return fit_next_stop(training, settings.next_stop, settings.seed, candidate.progress)
+def _ranks(split: Split, settings: NextStopSettings, seed: int, progress: Progress) -> Floats:
+    return held_out_ranks(fit_next_stop(split.training, settings, seed, progress), split, progress)
 
 
 def _rank_trials(metric: str, study: Study) -> Trials:
     def trial(split: Split, candidate: Study) -> Floats:
-        ranks = held_out_ranks(_fitted(split.training, candidate), split, candidate.progress)
+        settings = candidate.settings
+        ranks = candidate.cached(_ranks, split, settings.next_stop, settings.seed)
         return rank_scores(ranks)[metric].to_numpy()
 
-    return Trials(*(partial(trial, split) for split in _splits(study.city)))
+    return Trials(*(partial(trial, split) for split in study.cached(_splits, study.city)))
 
 
 def _nearness_trials(study: Study) -> Trials:
@@ -55,9 +57,10 @@ def _nearness_trials(study: Study) -> Trials:
     validation, test = _splits(replace(fine.city, visits=numbered))
 
     def trial(split: Split, hidden: pd.DataFrame, candidate: Study) -> Floats:
-        city = candidate.city
+        city, settings = candidate.city, candidate.settings
         first_hidden = numbered["user"].map(hidden.groupby("user")["row"].min())
-        model = _fitted(city.only(~(numbered["row"] >= first_hidden)), candidate)
+        training = city.only(~(numbered["row"] >= first_hidden))
+        model = fit_next_stop(training, settings.next_stop, settings.seed, candidate.progress)
         previous = city.visits["place"].to_numpy()[split.hidden.groupby("user")["row"].min() - 1]
         queries = replace(split.queries, previous=previous)
         suggested = likeliest_places(model, queries, SUGGESTIONS, candidate.progress)

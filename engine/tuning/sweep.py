@@ -47,15 +47,18 @@ class Sweep:
     test: pd.DataFrame
 
     @property
+    def gain_holds(self) -> bool:
+        return bool(self.test["low"]["gain"] > 0)
+
+    @property
     def verdict(self) -> str:
-        gain = self.test.loc["gain"].to_dict()
         if len(self.validation) > 1 and self.validation["mean"].nunique() == 1:
-            return "Every value scores the same. The method in use may not read this setting."
+            return "Every value scores the same. The method or measure may not depend on it."
         if self.best == self.start.value(self.key):
             return "No value beats the one that the sweep started from."
-        if gain["low"] > 0:
+        if self.gain_holds:
             return "The gain holds on the test cases."
-        if gain["high"] < 0:
+        if self.test["high"]["gain"] < 0:
             return "It does worse on the test cases, so its lead was luck."
         return "On the test cases, the difference is within chance."
 

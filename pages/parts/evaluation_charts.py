@@ -45,7 +45,8 @@ def intervals(
     rows: pd.DataFrame, x_title: str, y_title: str, marked: str = "", joined: bool = True
 ) -> None:
     """Each `mean` with its interval, against `x` in the order given. The `marked` x stands out."""
-    x = {"field": "x", "type": "ordinal", "title": x_title, "sort": None, "axis": {"labelAngle": 0}}
+    axis = {"labelAngle": 0, "labelFlush": False}
+    x = {"field": "x", "type": "ordinal", "title": x_title, "sort": None, "axis": axis}
     mean = _number("mean", y_title, scale={"zero": False})
     highlight = _layer(
         {"type": "circle", "size": 160, "opacity": 1}, y=mean, color={"value": VERMILION}

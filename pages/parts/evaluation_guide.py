@@ -16,6 +16,7 @@ from pages.shared.workspace import workspace
 
 FIRST_METRIC = "NDCG@20"
 PLACES_NAMED = 50
+MOST_MEGABYTES = 10
 _GUIDE, _FILE = "evaluation.guide", "evaluation.guide_file"
 
 
@@ -28,6 +29,7 @@ def guide_input() -> Guide | None:
             "Guide",
             ["csv", "tsv", "txt", "xlsx"],
             key=_FILE,
+            max_upload_size=MOST_MEGABYTES,
             help="A table of sights, with the columns lat and lon, and perhaps radius_m.",
             on_change=attempt,
             args=(_load,),

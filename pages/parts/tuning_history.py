@@ -82,7 +82,7 @@ def _scores(studies: dict[str, Study]) -> None:
             (name, *interval_text(scores), scores["cases"].iloc[0])
             for name, scores in comparison.scores.items()
         ]
-        columns = ["Measure", *studies, "Second less first", "People"]
+        columns = ["Measure", *studies, "Change", "People"]
         st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True)
         st.caption("On validation cases, with 95% intervals. Higher is better.")
     for note in comparison.notes:

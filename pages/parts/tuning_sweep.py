@@ -77,12 +77,14 @@ def sweep_section() -> None:
 def _title(key: str) -> str:
     label = declaration(key).label
     group = group_of(key).replace("_", " ").capitalize()
-    return label if label == group else f"{group}: {label}"
+    return label if label.startswith(group) else f"{group}: {label}"
 
 
 def _values(setting: Declaration) -> Sequence[object]:
     if setting.choices:
-        return st.multiselect("Values", setting.choices, setting.choices)
+        return st.pills(
+            "Values", setting.choices, selection_mode="multi", default=setting.choices, wrap=True
+        )
     if setting.type is bool:
         return [False, True]
     *columns, last = st.columns(3)
@@ -123,7 +125,7 @@ def _show(sweep: Sweep) -> None:
     else:
         st.button(
             f"Adopt {best}",
-            type="primary",
+            type="primary" if sweep.gain_holds else "secondary",
             on_click=attempt,
             args=(lambda: adopt(sweep.key, sweep.best),),
         )

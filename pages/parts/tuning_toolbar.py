@@ -78,7 +78,14 @@ def _settings_file() -> None:
         f"With the same data, `saunter places --settings {FILE_NAME}` gives the same result."
     )
     st.checkbox("When loading, keep my city and my way of reading the files", key=_KEEP_CITY)
-    st.file_uploader("Load a settings file", "toml", key=_FILE, on_change=attempt, args=(_load,))
+    st.file_uploader(
+        "Load a settings file",
+        "toml",
+        key=_FILE,
+        max_upload_size=1,
+        on_change=attempt,
+        args=(_load,),
+    )
 
 
 def _load() -> None:

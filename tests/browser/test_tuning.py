@@ -32,7 +32,7 @@ def test_the_best_value_of_a_sweep_reaches_other_pages_and_the_command_line(visi
 
     visitor.go_to("Tuning")
     press(visitor, "Sweep", role="tab")
-    visitor.choose("Setting to sweep", "Ranking: Ranking method")
+    visitor.choose("Setting to sweep", "Ranking method")
     press(visitor, "Start the sweep")
     assert "no evidence of accuracy" in visitor.text()
     press(visitor, "Adopt")

@@ -77,7 +77,7 @@ def test_held_out_visitors_reward_their_stops_and_not_their_ends(study_of):
 
 
 def test_a_walker_too_slow_to_see_much_shares_less_with_real_outings(study_of):
-    study = study_of([[0, 3, 23, 20]] * 25)
+    study = study_of([[0, 3, 23, 20]] * 25).changed(MARKOV)
     sweep = run_sweep(study, "travel.walk_kmh", [1.0], OUTINGS)
     slow, usual = sweep.validation["mean"]
     assert 0 <= slow < usual <= 1

@@ -75,6 +75,7 @@ def test_a_sweep_that_cannot_work_says_why(study, key, values, message):
 
 
 def test_a_long_sweep_leaves_the_studys_own_results_cached(study):
+    study = study.changed({"ranking.method": "voting"})
     ranking = study.ranking
     scores = Trials(*[lambda candidate: candidate.ranking.score] * 2)
     measure = replace(scripted({}, {}), groups=("seed",), trials=lambda _: scores)
