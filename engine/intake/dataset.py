@@ -1,11 +1,13 @@
 """A loaded dataset."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
 from engine.intake.cities import CitySummary, find_cities
+from engine.intake.gazetteer import size_classes
 from engine.intake.ingest import FileRead
 from engine.intake.load import read_files
 from engine.intake.report import ImportReport, make_report
@@ -62,9 +64,11 @@ def load_dataset(
         required_zone(zone)
     store = Store()
     try:
-        files = read_files(
-            sources, settings, store, lambda share, step: progress(share * READING_SHARE, step)
-        )
+        with ThreadPoolExecutor(1) as meanwhile:
+            meanwhile.submit(size_classes)
+            files = read_files(
+                sources, settings, store, lambda share, step: progress(share * READING_SHARE, step)
+            )
         progress(READING_SHARE, "Finding cities")
         cities = find_cities(store)
     except BaseException:

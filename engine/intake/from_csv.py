@@ -1,7 +1,6 @@
 """CSV and its kin. Arrow reads regular blocks; a block with an odd line is read line by line."""
 
 import csv
-import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -85,7 +84,7 @@ def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.Dat
     content = block.encode()
     try:
         table = arrow_csv.read_csv(
-            io.BytesIO(content),
+            pa.BufferReader(content),  # type: ignore[arg-type]
             arrow_csv.ReadOptions(
                 column_names=list(columns), use_threads=False, block_size=len(content)
             ),

@@ -28,6 +28,7 @@ NAME_HINTS: dict[Kind, str] = {
     "venues": "venue|place|poi|spot",
     "lists": "list",
 }
+SPACED_ID = """SELECT line FROM checkins_rows WHERE contains("user", ' ') LIMIT 1"""
 VENUES = """
     CREATE VIEW venues AS
     SELECT place, min(name) AS name, min(category) AS category, min(opening_hours) AS opening_hours,
@@ -62,8 +63,8 @@ def read_files(
     store.run(VENUES)
     venues = venue_positions if files["venues"] else None
     read("checkins", partial(plan_checkins, settings=settings, venues=venues))
-    read("friends", lambda sheet, _: plan_pairs(sheet, "friends"))
-    read("lists", lambda sheet, _: plan_pairs(sheet, "lists"))
+    read("friends", lambda sheet, _: plan_pairs(sheet, "friends", store.run(SPACED_ID).empty))
+    read("lists", lambda sheet, _: plan_pairs(sheet, "lists", spaces_separate=False))
     store.publish("rejected")
     _refuse_unusable(done, store)
     progress(1, "Looking for duplicates")

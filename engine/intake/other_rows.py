@@ -45,14 +45,11 @@ def plan_venues(sheet: Sheet, first: pd.DataFrame, settings: IntakeSettings) -> 
     return Plan(columns, (SWAPPED_NOTE,) if swap else (), check)
 
 
-def plan_pairs(sheet: Sheet, kind: Kind) -> Plan:
+def plan_pairs(sheet: Sheet, kind: Kind, spaces_separate: bool) -> Plan:
     """Friends or lists: a user, and one `other` id or several in one cell."""
     columns = pair_columns(sheet, kind)
     role = next(role for role in columns if role != "user")
 
-    spaces_separate = (
-        kind == "friends" and not sheet.head[columns["user"]].str.contains(r"\S \S").any()
-    )
     separators = "[,;| ]" if spaces_separate else "[,;|]"
 
     def check(cells: pd.DataFrame) -> Checked:

@@ -41,13 +41,14 @@ class Stream:
             content = self.unpacked.read(size_bytes)
             _check_unpacked(self.unpacked.tell(), self.packed.tell(), self.name)
             is_last = len(content) < size_bytes
-            text = unfinished + decoder.decode(content, is_last)
-            lines, end, unfinished = text.rpartition("\n")
+            text = decoder.decode(content, is_last)
+            if is_last and not (text or unfinished or "\n").endswith("\n"):
+                text += "\n"
+            if end := text.rfind("\n") + 1:
+                yield unfinished + text[:end]
+                unfinished = ""
+            unfinished += text[end:]
             limits.LINE_LENGTH.check(len(unfinished), self.name)
-            if is_last and unfinished:
-                yield text + "\n"
-            elif end:
-                yield lines + end
 
 
 @dataclass(frozen=True)
