@@ -6,6 +6,7 @@ import click
 
 from engine.cli.app import app
 from engine.cli.evaluate import evaluate
+from engine.cli.next import next_stop
 from engine.cli.places import places
 from engine.cli.report import report
 from engine.errors import InputError
@@ -25,7 +26,7 @@ def saunter(context: click.Context) -> None:
         app.main([], standalone_mode=False)
 
 
-for command in (app, places, evaluate, report):
+for command in (app, places, next_stop, evaluate, report):
     saunter.add_command(command)
 
 

@@ -21,7 +21,9 @@ class Popularity(Scorer):
     city: City
 
     def scores(self, who: Situations, previous: Ints, places: Ints) -> Floats:
-        return np.ones((len(previous), 1)) * (self.city.places["visitors"].to_numpy()[places] + 1)
+        return np.asarray(
+            np.ones((len(previous), 1)) * (self.city.places["visitors"].to_numpy()[places] + 1)
+        )
 
 
 class Gravity(Popularity):

@@ -3,7 +3,8 @@
 from collections.abc import Container
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
@@ -99,13 +100,14 @@ class Chain:
 
     def forget_samples(self) -> None:
         self.count_sums = [np.zeros_like(table) for table in self.counts]
-        self.move_sums = sparse.csr_array((self.counts.leaving.size, len(self.counts.popular)))
+        self.move_sums = tally([], [], (self.counts.leaving.size, len(self.counts.popular)))
 
     def _take_sample(self) -> None:
         steps, choice = self._problem.steps, self.state.choice
         by_topic = choice != BY_POPULARITY
         row = steps.origin * self.counts.taste.shape[1] + choice
-        self.move_sums += tally(row[by_topic], steps.place[by_topic], self.move_sums.shape)
+        moves = tally(row[by_topic], steps.place[by_topic], self.move_sums.shape)
+        self.move_sums = self.move_sums + moves
         for total, table in zip(self.count_sums, self.counts, strict=True):
             total += table
 
@@ -129,7 +131,7 @@ def run_chains(
     tables = zip(*(chain.count_sums for chain in chains), strict=True)
     return Posterior(
         counts=Counts(*(np.sum(by_chain, axis=0) / samples for by_chain in tables)),
-        moves=sum((chain.move_sums for chain in chains[1:]), chains[0].move_sums) / samples,
+        moves=reduce(add, (chain.move_sums for chain in chains)) / samples,
         convergence=convergence,
     )
 

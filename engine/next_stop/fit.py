@@ -2,6 +2,8 @@
 
 from typing import get_args
 
+from threadpoolctl import threadpool_limits
+
 from engine.city import City
 from engine.next_stop.baselines import (
     Gravity,
@@ -15,7 +17,7 @@ from engine.next_stop.model import NextStopModel
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Histories
 from engine.next_stop.sstrec import Sstrec
-from engine.next_stop.topics import find_topics
+from engine.next_stop.topics import Topics, find_topics
 from engine.progress import Progress, no_progress
 from engine.settings.next_stop import Method, NextStopSettings
 
@@ -27,21 +29,27 @@ def fit_next_stop(
 ) -> NextStopModel:
     city.require_shown_places()
     progress(0, "Finding topics")
-    topics = find_topics(city, settings.topics, seed)
-    scorer: Scorer
-    match settings.method:
-        case "random":
-            scorer = RandomChoice(city, seed)
-        case "markov":
-            scorer = Markov(city)
-        case "pbm":
-            scorer = PhotographerBehaviour(city, settings.topics, seed)
-        case "popularity":
-            scorer = Popularity(city)
-        case "gravity":
-            scorer = Gravity(city)
-        case "sstrec":
-            scorer = Sstrec(city, topics, settings, seed, progress)
-        case "sstrec-plus":
-            scorer = fit_blend(city, topics, settings, seed, progress)
+    with threadpool_limits(1):  # threads add up in any order, which can send a chain elsewhere
+        topics = find_topics(city, settings.topics, seed)
+        scorer = _fit_scorer(city, topics, settings, seed, progress)
     return NextStopModel(city, topics, Histories(city), scorer)
+
+
+def _fit_scorer(
+    city: City, topics: Topics, settings: NextStopSettings, seed: int, progress: Progress
+) -> Scorer:
+    match settings.method:
+        case "sstrec-plus":
+            return fit_blend(city, topics, settings, seed, progress)
+        case "sstrec":
+            return Sstrec(city, topics, settings, seed, progress)
+        case "random":
+            return RandomChoice(city, seed)
+        case "markov":
+            return Markov(city)
+        case "pbm":
+            return PhotographerBehaviour(city, settings.topics, seed)
+        case "popularity":
+            return Popularity(city)
+        case "gravity":
+            return Gravity(city)

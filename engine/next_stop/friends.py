@@ -51,7 +51,7 @@ def _categories(city: City, topics: Topics) -> sparse.csr_array:
     """Who has visited which categories. Topics stand in where there are none."""
     category, names = pd.factorize(city.places["category"].replace("", None))
     members = one_hot(category, len(names)) if len(names) else topics.members
-    return (city.visit_counts @ members).sign()
+    return sparse.csr_array(city.visit_counts @ members).sign()
 
 
 def _lists(city: City) -> sparse.csr_array:

@@ -67,8 +67,8 @@ def pick(table: sparse.csr_array | NDArray[Any], columns: Ints) -> Floats:
     """Some cells of each row. `columns` has one row for all, or one for each row of the table."""
     if isinstance(table, np.ndarray):
         is_shared = len(columns) == 1
-        return table[:, columns[0]] if is_shared else np.take_along_axis(table, columns, axis=1)
+        return table.take(columns[0], 1) if is_shared else np.take_along_axis(table, columns, 1)
     if len(columns) == 1:
-        return table[:, columns[0]].toarray()
+        return np.asarray(table[:, columns[0]].toarray())
     is_used = np.bincount(columns.ravel(), minlength=table.shape[1]) > 0
     return pick(table[:, np.flatnonzero(is_used)].toarray(), is_used.cumsum()[columns] - 1)

@@ -8,7 +8,7 @@ from scipy import sparse
 from engine.arrays import Floats
 from engine.next_stop.matrices import row_numbers, shares
 
-ROUNDS = 30
+ROUNDS = 20
 PLSA = 1e-9
 
 
@@ -20,7 +20,7 @@ class Mixture(NamedTuple):
 
     def at(self, cells: sparse.csr_array) -> Floats:
         """The probability of the column given the row, for each stored cell."""
-        mix, content = self.mix[row_numbers(cells)], self.content[cells.indices]
+        mix, content = self.mix.take(row_numbers(cells), 0), self.content.take(cells.indices, 0)
         return np.asarray(np.einsum("ik,ik->i", mix, content))
 
 

@@ -15,7 +15,7 @@ from engine.next_stop.convergence import Convergence
 from engine.next_stop.matrices import pick, shares, tally
 from engine.next_stop.queries import Queries, Traveller
 from engine.next_stop.scorer import Scorer
-from engine.next_stop.situations import KIND_NUMBERS, Histories, Situations
+from engine.next_stop.situations import Histories, Situations, kind_numbers
 from engine.next_stop.topics import Topics
 from engine.privacy import count_people, enough_people
 
@@ -143,7 +143,7 @@ class NextStopModel:
 
     @cached_property
     def _kinds(self) -> Ints:
-        return self.city.places["kind"].map(KIND_NUMBERS).to_numpy(dtype=np.int64)
+        return kind_numbers(self.city)
 
     @cached_property
     def _flows(self) -> sparse.csr_array:

@@ -123,7 +123,7 @@ class Histories:
         is_fresh = (age_seconds >= 0) & (age_seconds <= STILL_OUT_SECONDS)
         current = np.full(len(seconds), -1)
         np.maximum.at(current, row[is_fresh], self._outing[visit[is_fresh]])
-        return (self._outing[visit] == current[row]) & (age_seconds >= 0)
+        return np.asarray((self._outing[visit] == current[row]) & (age_seconds >= 0))
 
     def _visited_before(self, friends: sparse.csr_array, began: Floats) -> sparse.csr_array:
         """A friend who came along on this outing would give the answer away."""
@@ -131,6 +131,11 @@ class Histories:
         row = row_numbers(friends)[row_numbers(theirs)]
         in_time = ~(self._seconds[theirs.data.astype(np.int64) - 1] >= began[row])
         return tally(row[in_time], theirs.indices[in_time], (len(began), theirs.shape[1]))
+
+
+def kind_numbers(city: City) -> Ints:
+    """Each place's column in `Situations.interests`."""
+    return np.asarray(city.places["kind"].map(KIND_NUMBERS), dtype=np.int64)
 
 
 def _local(times: pd.DatetimeIndex, zone: str) -> pd.DatetimeIndex:

@@ -11,7 +11,7 @@ from engine.next_stop.friends import friend_closeness, people_of
 from engine.next_stop.gibbs import Steps
 from engine.next_stop.matrices import one_hot, pick, shares, tally, with_values
 from engine.next_stop.scorer import Scorer
-from engine.next_stop.situations import KIND_NUMBERS, NEWCOMER, Situations
+from engine.next_stop.situations import NEWCOMER, Situations, kind_numbers
 from engine.next_stop.step_prior import StepPrior
 from engine.next_stop.topics import Topics
 from engine.progress import Progress
@@ -36,7 +36,7 @@ class Sstrec(Scorer):
         self.convergence = posterior.convergence
         self._mixes = shares(self._counts.taste)
         self._usual_mix = shares(topics.counts(city.visit_counts).sum(axis=0))
-        kinds = one_hot(city.places["kind"].map(KIND_NUMBERS).to_numpy(), len(KINDS))
+        kinds = one_hot(kind_numbers(city), len(KINDS))
         self._mix_of_kind = shares((kinds.T @ topics.members).toarray())
 
     def scores(self, who: Situations, previous: Ints, places: Ints) -> Floats:
@@ -102,7 +102,7 @@ def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettin
         priors=Priors(
             switch=settings.switch_prior,
             popular=settings.popularity_prior * sigma,
-            taste=settings.topic_prior * labels,
+            taste=np.where(labels, settings.topic_prior, 0.0),
             step=settings.step_prior,
         ),
     )
@@ -111,16 +111,16 @@ def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettin
 def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
     moves = _distinct_steps(prior.city) if prior.by_gravity else _all_moves(prior.city)
     moves = moves[moves["place"].isin(prior.city.shown)].sort_values(["origin", "place"])
-    user, origin, place = (moves[name].to_numpy(np.int64) for name in ("user", "origin", "place"))
-    weight = prior.weights(origin, place[:, None])[:, 0]
-    user, origin, place, weight = (column[weight > 0] for column in (user, origin, place, weight))
+    table = np.asarray(moves[["user", "origin", "place"]], dtype=np.int64)
+    weight = prior.weights(table[:, 1], table[:, 2:])[:, 0]
+    user, origin, place = table[weight > 0].T.copy()
     starts = np.unique(origin * len(prior.city.places) + place, return_index=True)[1]
     return Steps(
         user=user,
         origin=origin,
         place=place,
         pair_starts=np.append(starts, len(user)),
-        pair_prior=weight[starts],
+        pair_prior=weight[weight > 0][starts],
         pair_topic=prior.topics.of_place[place[starts]],
         topic_scale=strength / prior.totals,
         off_topic=prior.off_topic,

@@ -12,7 +12,7 @@ from engine.next_stop.matrices import tally
 from engine.next_stop.topics import Topics
 
 OFF_TOPIC = 0.05
-CELL_M = 50.0
+CELL_M = 100.0
 PAIRS_A_BATCH = 100_000
 
 
@@ -57,7 +57,9 @@ class StepPrior:
         return np.asarray(np.where(by_cell > 0, by_cell, 1)[cell_of])
 
     def _nearness(self, metres: Floats) -> Floats:
-        return (metres <= self.reach_m) * (decay(metres) if self.by_gravity else np.float32(1))
+        return np.asarray(
+            (metres <= self.reach_m) * (decay(metres) if self.by_gravity else np.float32(1))
+        )
 
     @cached_property
     def _pull(self) -> Floats:

@@ -44,7 +44,7 @@ class Topics:
 
     def counts(self, visits: sparse.csr_array) -> Floats:
         """How many places of each topic there are in each row."""
-        return (visits.sign() @ self.members).toarray()
+        return np.asarray((visits.sign() @ self.members).toarray())
 
 
 def find_topics(city: City, count: int, seed: int) -> Topics:

@@ -1,6 +1,8 @@
 """Steps to learn the weights from, each described by a city that has not seen it."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from engine.city import City
 from engine.next_stop.blend.evidence import Evidence
 from engine.next_stop.blend.options import Options, Values
 from engine.next_stop.blend.weights import STARTING_WEIGHTS
+from engine.next_stop.chains import THREADS
 from engine.next_stop.gravity import decay, metres_between
 from engine.next_stop.matrices import pick
 from engine.next_stop.queries import Traveller
@@ -25,6 +28,7 @@ MAX_FOLDS = 5
 RIVALS = 60
 PAIRS_A_BATCH = 2_000_000
 MAX_CASES_A_BATCH = 250
+LEARNING = "Learning what matters for a next stop"
 SHORT_RUN = {"chains": 1, "burn_in": 10, "sweeps": 12, "thinning": 3}
 
 
@@ -43,29 +47,40 @@ class Examples(NamedTuple):
 def held_out_examples(
     city: City, settings: NextStopSettings, seed: int, progress: Progress
 ) -> Examples:
-    rng = np.random.default_rng(seed)
-    histories, quick = Histories(city), settings.model_copy(update=SHORT_RUN)
-    width = 1 + min(RIVALS, len(city.shown))
-    parts = [
-        Examples(np.empty((0, width, len(STARTING_WEIGHTS)), np.float32), np.empty((0, width)))
-    ]
-    folds = _folds(city, rng)
+    no_cases = (0, 1 + RIVALS)
+    parts = [Examples(np.empty((*no_cases, len(STARTING_WEIGHTS)), np.float32), np.empty(no_cases))]
+    folds = _folds(city, np.random.default_rng(seed))
     for number, fold in enumerate(folds):
-        report = _report_of(progress, number / len(folds))
-        seen = city.only(~_given_away_by(city, fold))
-        # As in real use, only a place that has enough other visitors can be the answer.
-        cases = fold[fold["place"].isin(seen.shown)]
-        if cases.empty:
-            continue
-        sstrec = Sstrec(seen, find_topics(seen, settings.topics, seed), quick, seed, report)
-        for part in _described(cases, Evidence(seen, sstrec), histories, width, rng):
-            report(0, "")
-            parts.append(part)
+        report = part_of(progress, number / len(folds), (number + 1) / len(folds))
+        parts += _examples_of(fold, city, settings.model_copy(update=SHORT_RUN), seed, report)
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _report_of(progress: Progress, share_done: float) -> Progress:
-    return lambda _share, _step: progress(share_done, "Learning what matters for a next stop")
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """For work that takes the whole from one share done to another."""
+    return lambda share, step: progress(start + share * (end - start), step)
+
+
+def _examples_of(
+    fold: pd.DataFrame, city: City, settings: NextStopSettings, seed: int, progress: Progress
+) -> Iterator[Examples]:
+    """Everything, down to the topics, is fitted again without the fold."""
+    seen = city.only(~_given_away_by(city, fold))
+    # As in real use, only a place that has enough other visitors can be the answer.
+    cases = fold[fold["place"].isin(seen.shown)]
+    if cases.empty:
+        return
+    progress(0, LEARNING)
+    topics = find_topics(seen, settings.topics, seed)
+    sstrec = Sstrec(seen, topics, settings, seed, part_of(progress, 0, 0.3))
+    describe = partial(_described, Evidence(seen, sstrec), Histories(city), seed)
+    size = min(MAX_CASES_A_BATCH, 1 + PAIRS_A_BATCH // len(seen.shown))
+    batches = [cases.iloc[start : start + size] for start in range(0, len(cases), size)]
+    report = part_of(progress, 0.3, 1)
+    with ThreadPoolExecutor(THREADS) as pool:
+        for done, examples in enumerate(pool.map(describe, batches)):
+            report(done / len(batches), LEARNING)
+            yield examples
 
 
 def _folds(city: City, rng: np.random.Generator) -> list[pd.DataFrame]:
@@ -92,43 +107,35 @@ def _given_away_by(city: City, cases: pd.DataFrame) -> Flags:
 
 
 def _described(
-    cases: pd.DataFrame,
-    evidence: Evidence,
-    histories: Histories,
-    width: int,
-    rng: np.random.Generator,
-) -> Iterator[Examples]:
-    city = evidence.city
-    size = min(MAX_CASES_A_BATCH, 1 + PAIRS_A_BATCH // len(city.shown))
-    for start in range(0, len(cases), size):
-        batch = cases.iloc[start : start + size]
-        travellers = [Traveller(user) for user in batch["user"].tolist()]
-        times = pd.DatetimeIndex(batch["left_at"])
-        who = histories.situations(travellers, times, until=batch.index.to_numpy())
-        previous, answers = batch["origin"].to_numpy(), batch["place"].to_numpy()
-        rivals, stands_for = _sampled_rivals(city, who, previous, answers, width - 1, rng)
-        places = np.column_stack([answers, rivals])
-        signals = dict(evidence.signals(Options(city, who, previous, places)))
-        yield Examples(
-            np.stack([signals[name] for name in STARTING_WEIGHTS], axis=-1, dtype=np.float32),
-            np.column_stack([np.ones(len(batch)), stands_for]),
-        )
+    evidence: Evidence, histories: Histories, seed: int, cases: pd.DataFrame
+) -> Examples:
+    city, rows = evidence.city, cases.index.to_numpy()
+    travellers = [Traveller(user) for user in cases["user"].tolist()]
+    who = histories.situations(travellers, pd.DatetimeIndex(cases["left_at"]), until=rows)
+    previous, answers = cases["origin"].to_numpy(), cases["place"].to_numpy()
+    rng = np.random.default_rng([seed, rows[0]])
+    rivals, stands_for = _sampled_rivals(city, who, previous, answers, rng)
+    places = np.column_stack([answers, rivals])
+    signals = dict(evidence.signals(Options(city, who, previous, places)))
+    return Examples(
+        np.stack([signals[name] for name in STARTING_WEIGHTS], axis=-1, dtype=np.float32),
+        np.column_stack([np.ones(len(cases)), stands_for]),
+    )
 
 
 def _sampled_rivals(
-    city: City, who: Situations, previous: Ints, answers: Ints, count: int, rng: np.random.Generator
+    city: City, who: Situations, previous: Ints, answers: Ints, rng: np.random.Generator
 ) -> tuple[Ints, Floats]:
-    """Priority sampling by gravity: the likely places for certain, and a few that stand for the rest.
+    """Priority sampling by gravity: the likely places, and a few that stand for the rest.
 
     The padding stands for nothing, and fills the sample in a city with too few places.
     """
-    shown = np.append(city.shown, np.repeat(city.shown[0], count))
-    pull = np.append(city.places["visitors"].to_numpy()[city.shown], np.zeros(count))
-    pull = pull.astype(np.float32) * decay(metres_between(city.positions_m, previous, shown[None]))
-    pull *= (shown != answers[:, None]) & ~pick(who.visited.astype(bool), shown[None])
+    shown = np.pad(city.shown, (0, RIVALS), "edge")
+    visitors = np.pad(city.places["visitors"].to_numpy(np.float32)[city.shown], (0, RIVALS))
+    pull = visitors * decay(metres_between(city.positions_m, previous, shown[None]))
+    pull *= (shown != answers[:, None]) & (pick(who.visited, shown[None]) == 0)
     priority = pull / (1 - rng.random(pull.shape, np.float32))
-    order = np.argpartition(-priority, count, axis=1)
-    chosen, threshold = order[:, :count], np.take_along_axis(priority, order[:, [count]], axis=1)
+    order = np.argpartition(-priority, RIVALS, axis=1)
+    chosen, threshold = order[:, :RIVALS], np.take_along_axis(priority, order[:, [RIVALS]], axis=1)
     pull = np.take_along_axis(pull, chosen, axis=1)
-    stands_for = np.maximum(pull, threshold) / np.where(pull > 0, pull, np.inf)
-    return shown[chosen], stands_for
+    return shown[chosen], np.maximum(pull, threshold) / np.where(pull > 0, pull, np.inf)

@@ -30,7 +30,7 @@ class Neighbourhoods:
 
     def around(self, by_place: sparse.csr_array) -> sparse.csr_array:
         """Each row's sum in and around each cell."""
-        return by_place @ self._cells @ self._claims
+        return sparse.csr_array(by_place @ self._cells @ self._claims)
 
 
 class Geography:
@@ -81,7 +81,7 @@ class Geography:
     def _habit(self, options: Options) -> Signals:
         known = options.who.visited.sign()
         for name, grid in self._grids.items():
-            nearby = pick(grid.around(known).astype(np.float32), grid.cell_of[options.places])
+            nearby = pick(grid.around(known), grid.cell_of[options.places]).astype(np.float32)
             yield f"familiar_{name}", np.log(1 + 2 * nearby)
         obscurity = known @ self._obscurity / (known.sum(axis=1) + PSEUDO_COUNTS)
         yield "mainstream", -column(obscurity) * options.fame

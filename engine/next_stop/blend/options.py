@@ -36,7 +36,16 @@ class Options:
         return np.asarray(by_place)[self.places].astype(np.float32)
 
     def cells(self, by_query_and_place: sparse.csr_array) -> Values:
-        return pick(by_query_and_place.astype(np.float32), self.places)
+        return pick(by_query_and_place, self.places).astype(np.float32)
+
+    def product(self, by_query: Values, by_place: sparse.csr_array) -> Values:
+        """The wanted cells of `by_query @ by_place.T`, for a product that is nearly dense."""
+        used, columns = self._distinct_places
+        return pick((by_place[used] @ by_query.T).T, columns)
+
+    @cached_property
+    def _distinct_places(self) -> tuple[Ints, Ints]:
+        return np.unique(self.places, return_inverse=True)
 
     @cached_property
     def metres(self) -> Floats:
@@ -53,7 +62,7 @@ class Options:
 
     @cached_property
     def fame(self) -> Values:
-        return np.log(self.visitors / USUAL_VISITORS)
+        return np.asarray(np.log(self.visitors / USUAL_VISITORS))
 
 
 def farness(metres: Floats) -> Floats:
@@ -68,4 +77,4 @@ def column(by_query: ArrayLike) -> Values:
 def log_lift(counts: Floats, usual_shares: Floats, pseudo_counts: float) -> Floats:
     """Each row's shares against the usual ones, drawn towards them where counts are few."""
     totals = counts.sum(axis=-1, keepdims=True)
-    return np.log((counts / usual_shares + pseudo_counts) / (totals + pseudo_counts))
+    return np.asarray(np.log((counts / usual_shares + pseudo_counts) / (totals + pseudo_counts)))

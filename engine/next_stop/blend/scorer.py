@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.next_stop.blend.evidence import Evidence
-from engine.next_stop.blend.examples import held_out_examples
+from engine.next_stop.blend.examples import held_out_examples, part_of
 from engine.next_stop.blend.options import Options, Signals
 from engine.next_stop.blend.softmax import learn_weights
 from engine.next_stop.scorer import Scorer
@@ -45,17 +45,13 @@ class Blend(Scorer):
         for name, values in signals:
             total += self.weights.get(name, 0) * values
         total -= total.max(axis=1, keepdims=True, initial=-np.inf)
-        return np.exp(total.clip(LOWEST_LOG_SCORE)).astype(np.float64)
+        return np.asarray(np.exp(total.clip(LOWEST_LOG_SCORE)).astype(np.float64))
 
 
 def fit_blend(
     city: City, topics: Topics, settings: NextStopSettings, seed: int, progress: Progress
 ) -> Blend:
-    sstrec = Sstrec(city, topics, settings, seed, _between(0, 0.5, progress))
-    examples = held_out_examples(city, settings, seed, _between(0.5, 0.9, progress))
-    weights = learn_weights(examples, progress=_between(0.9, 1, progress))
+    sstrec = Sstrec(city, topics, settings, seed, part_of(progress, 0, 0.5))
+    examples = held_out_examples(city, settings, seed, part_of(progress, 0.5, 0.9))
+    weights = learn_weights(examples, progress=part_of(progress, 0.9, 1))
     return Blend(Evidence(city, sstrec), weights)
-
-
-def _between(start: float, end: float, progress: Progress) -> Progress:
-    return lambda share, step: progress(start + share * (end - start), step)

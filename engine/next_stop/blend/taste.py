@@ -13,9 +13,9 @@ from engine.next_stop.matrices import (
     scaled_columns,
     scaled_rows,
     shares,
-    sparse_shares,
     tally,
 )
+from engine.next_stop.situations import Situations
 from engine.next_stop.topics import usable_categories
 
 PSEUDO_PLACES = 10
@@ -36,7 +36,9 @@ class Categories:
         self._usual = shares(visits + 1 / PSEUDO_PLACES)
 
         away = city.categories_elsewhere
-        away = away.assign(category=names.get_indexer(away["category"])).query("category >= 0")
+        away = away.assign(category=names.get_indexer(pd.Index(away["category"]))).query(
+            "category >= 0"
+        )
         shape = (len(city.users), len(names))
         self._elsewhere = tally(away["user"], away["category"], shape, np.sqrt(away["checkins"]))
 
@@ -70,10 +72,12 @@ class Company:
         visited = city.visit_counts.sign()
         visitors = visited.sum(axis=0)
         weighted = scaled_rows(visited, (visited.sum(axis=1) + 1) ** -0.5)
-        self._votes = scaled_columns(weighted, city.places["shown"].to_numpy(dtype=np.float64))
-        self._vote_totals = self._votes.sum(axis=1)
-        self._usual = shares(self._votes.sum(axis=0) + 1 / PSEUDO_PEOPLE)
-        self._voters_of = scaled_columns(weighted, (visitors + 1) ** -0.5).T.tocsr()
+        votes = scaled_columns(weighted, city.places["shown"].to_numpy(dtype=np.float64))
+        self._votes = votes.T.tocsr().astype(np.float32)
+        self._vote_totals = self._votes.sum(axis=0)
+        self._usual = shares(votes.sum(axis=0) + 1 / PSEUDO_PEOPLE)
+        voters_of = scaled_columns(weighted, (visitors + 1) ** -0.5).T
+        self._voters_of = voters_of.tocsr().astype(np.float32)
 
         residents = city.users["is_resident"].to_numpy(dtype=np.float64) @ visited
         usual = (residents.sum() + 1) / (visitors.sum() + 2)
@@ -84,25 +88,28 @@ class Company:
     def signals(self, options: Options) -> Signals:
         who = options.who
         known = who.visited.sign()
-        overlap = self._overlap(known, who.user)
+        overlap = self._overlap(known, who)
         yield "overlapping_people", self._vote(overlap, options)
-        yield "similar_people", self._vote(overlap.power(2), options)
-        lately = self._overlap(who.recent, who.user)
-        yield "people_similar_lately", self._vote(lately.power(2), options)
+        yield "similar_people", self._vote(overlap**2, options)
+        lately = self._overlap(who.recent, who)
+        yield "people_similar_lately", self._vote(lately**2, options)
 
         localness = known @ self._localness / (known.sum(axis=1) + 2)
         yield "local_or_tourist", column(localness) * options.of_places(self._localness)
         share = options.cells(who.friends_visited) / column(who.friends.sum(axis=1) + 2)
         yield "friends_went", np.log(1 + FRIENDS_SCALE * share / options.visitors)
 
-    def _overlap(self, places: sparse.csr_array, user: Ints) -> sparse.csr_array:
-        """How much each other person shares these places. Shape (rows, users)."""
-        overlap = places @ self._voters_of
-        return overlap - overlap.multiply(one_hot(user, overlap.shape[1])).tocsr()
+    def _overlap(self, places: sparse.csr_array, who: Situations) -> Values:
+        """How much each stranger shares these places. Shape (rows, users).
 
-    def _vote(self, voters: sparse.csr_array, options: Options) -> Values:
+        Friends count only through `friends_visited`, which leaves out the present outing.
+        """
+        overlap: Values = (places.astype(np.float32) @ self._voters_of).toarray(order="F")
+        overlap[(who.friends + one_hot(who.user, overlap.shape[1])).nonzero()] = 0
+        return overlap
+
+    def _vote(self, voters: Values, options: Options) -> Values:
         """How much more these people visit each place than everybody does."""
-        voters = sparse_shares(voters)
-        total = column(np.maximum(voters @ self._vote_totals, 1e-9))
-        lift = options.cells(voters @ self._votes) / total / options.of_places(self._usual)
-        return np.log(lift + LIFT_FLOOR)
+        total = column(voters @ self._vote_totals)
+        share = options.product(voters, self._votes) / np.where(total > 0, total, 1)
+        return np.log(share / options.of_places(self._usual) + LIFT_FLOOR)

@@ -6,7 +6,7 @@ import pandas as pd
 from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.next_stop.blend.options import USUAL_STEP_M, Options, Signals, Values, column
-from engine.next_stop.matrices import one_hot, shares, spans, tally
+from engine.next_stop.matrices import one_hot, shares, tally
 from engine.next_stop.topics import usable_categories
 
 HOURS, WEEKDAYS = 24, 7
@@ -51,20 +51,21 @@ class Trends:
     def __init__(self, city: City) -> None:
         days = city.visits.drop_duplicates(["user", "place", "day"]).dropna(subset="seconds")
         self._hours, slot = np.unique(days["seconds"] // SECONDS_AN_HOUR, return_inverse=True)
-        self._visits = tally(slot, days["place"], (len(self._hours), len(city.places)))
-        self._totals = self._visits.sum(axis=1)
-        self._usual = shares(self._visits.sum(axis=0) + 0.5)
+        visits = tally(days["place"], slot, (len(city.places), len(self._hours)))
+        self._visits = visits.astype(np.float32)
+        self._totals = self._visits.sum(axis=0)
+        self._usual = shares(visits.sum(axis=1) + 0.5)
 
     def signals(self, options: Options) -> Signals:
         began = np.floor(options.who.began / SECONDS_AN_HOUR)
         # After the data ends, its last weeks are still the best guide. Its last hours are not.
         latest = np.minimum(began, self._hours.max(initial=0) + 1)
+        hours = self._hours[:, None]
         for name, length in WINDOW_HOURS.items():
             end = began if length < HOURS else latest
-            row, slot = spans(*np.searchsorted(self._hours, [end - length, end]))
-            window = tally(row, slot, (len(began), len(self._hours)))
+            window = ((hours >= end - length) & (hours < end)).astype(np.float32).T
             expected = column(window @ self._totals) * options.of_places(self._usual)
-            yield name, np.log((options.cells(window @ self._visits) + 1) / (expected + 1))
+            yield name, np.log((options.product(window, self._visits) + 1) / (expected + 1))
 
 
 def _counts(days: pd.DataFrame, period: str, shape: tuple[int, int]) -> Floats:

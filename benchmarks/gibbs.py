@@ -1,0 +1,77 @@
+"""The sampler's speed beside tomotopy's labelled LDA, one thread each.
+
+Both get the same tokens, the steps of Foursquare New York, and each user's topics as labels.
+"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import tomotopy
+
+from benchmarks.datasets import public_study
+from benchmarks.measure import print_table
+from engine.next_stop import fit_next_stop
+from engine.next_stop.chains import Chain, Problem
+from engine.next_stop.sstrec import Sstrec
+from engine.settings.next_stop import NextStopSettings
+
+# The paper has a topic for each category, which takes every place. By default they are merged.
+SET_UPS = {
+    "a topic for each category": {"next_stop.topics": 320, "privacy.min_visitors": 1},
+    "default topics": {},
+}
+SWEEPS = 20
+ROUNDS = 7
+
+
+def main(args: list[str]) -> dict[str, object]:
+    study = public_study("foursquare-new-york")
+    rows = {}
+    for name, changes in SET_UPS.items():
+        changed = study.changed(changes)
+        topics = changed.settings.next_stop.topics
+        settings = NextStopSettings(method="sstrec", topics=topics, burn_in=0, sweeps=4)
+        sstrec = fit_next_stop(changed.city, settings, seed=0).scorer
+        assert isinstance(sstrec, Sstrec)
+        rows[name] = _compared(sstrec.problem)
+    print_table("Millions of tokens a second of processor time", pd.DataFrame(rows))
+    return dict(rows)
+
+
+def _compared(problem: Problem) -> dict[str, float]:
+    """Runs take turns, and the best of each counts, so that a busy moment favours neither."""
+    samplers: dict[str, Callable[[int], None]] = {
+        "saunter": Chain(problem, seed=0, number=0).advance,
+        "tomotopy": _labelled_lda(problem, tunes_priors=True),
+        "tomotopy, priors fixed": _labelled_lda(problem, tunes_priors=False),
+    }
+    seconds = np.min([list(map(_seconds, samplers.values())) for _ in range(ROUNDS)], axis=0)
+    tokens = len(problem.steps.user)
+    rates = dict(zip(samplers, (tokens * SWEEPS / seconds / 1e6).tolist(), strict=True))
+    return {
+        "tokens": tokens,
+        "topics": problem.priors.taste.shape[1],
+        **rates,
+        "saunter / tomotopy": rates["saunter"] / rates["tomotopy"],
+    }
+
+
+def _labelled_lda(problem: Problem, tunes_priors: bool) -> Callable[[int], None]:
+    """As it comes, tomotopy tunes its priors every ten sweeps."""
+    labels = problem.priors.taste > 0
+    model = tomotopy.LLDAModel(k=labels.shape[1], seed=0)
+    if not tunes_priors:
+        model.optim_interval = 0
+    for user in np.unique(problem.steps.user):
+        places = problem.steps.place[problem.steps.user == user]
+        model.add_doc(list(map(str, places)), labels=list(map(str, np.flatnonzero(labels[user]))))
+    return partial(model.train, workers=1)
+
+
+def _seconds(advance: Callable[[int], None]) -> float:
+    started = time.process_time()
+    advance(SWEEPS)
+    return time.process_time() - started

@@ -1,0 +1,106 @@
+"""Queries, read from any table that intake can open."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Ints
+from engine.city import City
+from engine.errors import InputError
+from engine.intake.cells import ids, trimmed
+from engine.intake.clock import local_times
+from engine.intake.dates import settle_order
+from engine.intake.formats import open_sheet, reading
+from engine.intake.limits import Limit
+from engine.intake.roles import USUAL_NAMES, plain
+from engine.intake.times import in_zones, is_plausible, parse_times
+from engine.intake.unpack import members
+from engine.next_stop.queries import Queries, Traveller
+from engine.settings.intake import IntakeSettings
+
+QUERIES = Limit(200_000, "queries", "Split it into several files.")
+ROLES = ("user", "place", "time")
+
+
+@dataclass(frozen=True, eq=False)
+class QueryFile:
+    """The queries that can be answered, the row of each from 0, and what to say of the rest."""
+
+    queries: Queries
+    rows: Ints
+    notes: tuple[str, ...]
+
+
+def read_queries(path: Path, city: City, settings: IntakeSettings) -> QueryFile:
+    """An unknown user is a newcomer, and an empty time is any time.
+
+    Times are read as those of the check-ins are, with the same corrections.
+    """
+    cells = _read(path)
+    times = _times(trimmed(cells["time"]), path, city, settings)
+    users = pd.Index(city.users["user_id"]).get_indexer(pd.Index(ids(cells["user"])))
+    places = ids(cells["place"]).map(_place_numbers(city)).to_numpy(dtype=np.float64)
+    rows = np.flatnonzero(~np.isnan(places))
+    if len(rows) == 0:
+        raise InputError(
+            f"No place_id in {path.name} is a place in {city.name}. Use the ids of the check-ins "
+            "file, or choose another city with --city."
+        )
+
+    notes = []
+    if len(rows) < len(cells):
+        notes.append(
+            f"Queries left unanswered, as their place is not in {city.name}: "
+            f"{len(cells) - len(rows):,}. The first is on line {cells.index[np.isnan(places)][0]}."
+        )
+    if newcomers := (users[rows] < 0).sum():
+        notes.append(f"Queries answered for a newcomer, as their user is unknown: {newcomers:,}.")
+    travellers = [Traveller(user if user >= 0 else None) for user in users[rows].tolist()]
+    queries = Queries(travellers, places[rows].astype(np.int64), times[rows])
+    return QueryFile(queries, rows, tuple(notes))
+
+
+def _read(path: Path) -> pd.DataFrame:
+    """The user, place and time of each row, as text, indexed by line."""
+    parts: list[pd.DataFrame] = []
+    with reading(path.name):
+        sheet = open_sheet(members(path)[0], encoding=None)
+        by_name = {plain(name): name for name in sheet.head.columns}
+        columns = [
+            next((by_name[name] for name in USUAL_NAMES["checkins"][role] if name in by_name), "")
+            for role in ROLES
+        ]
+        if not all(columns) or sheet.head.empty:
+            raise InputError(
+                f"{path.name} needs the columns user_id, place_id and time, and at least one row. "
+                f"It has: {', '.join(sheet.head.columns)}."
+            )
+        for batch in sheet.batches():
+            for line in batch.malformed_lines:
+                raise InputError(f"Line {line} of {path.name} has too many cells. Correct it.")
+            parts.append(batch.cells.dropna(how="all")[columns].set_axis(list(ROLES), axis=1))
+            QUERIES.check(sum(map(len, parts)), path.name)
+    return pd.concat(parts)
+
+
+def _times(
+    cells: "pd.Series[str]", path: Path, city: City, settings: IntakeSettings
+) -> pd.DatetimeIndex:
+    times = parse_times(cells, settings.date_order or settle_order([cells.dropna()]))
+    if settings.timezone:
+        times = in_zones(times, pd.Series(settings.timezone, cells.index))
+    for line, text in cells[~is_plausible(times.time)].dropna().items():
+        raise InputError(
+            f"Line {line} of {path.name} has a time that cannot be read or used: {text!r}. "
+            "Write it like 2010-06-05T10:00."
+        )
+    rows = pd.DataFrame({"time": times.time, "zoned": times.zoned})
+    return pd.DatetimeIndex(local_times(rows, city.timezone, settings, dates_only=False))
+
+
+def _place_numbers(city: City) -> dict[str, int]:
+    """A merged place answers to the id of each of its venues."""
+    of_venues = dict(zip(city.venues["venue_id"], city.venues["place"], strict=True))
+    return {key: number for number, key in enumerate(city.places["place_id"])} | of_venues
