@@ -40,7 +40,7 @@ def chosen_view(toolbar: DeltaGenerator) -> str:
         default=next(iter(TOPICS)),
         required=True,
         key="topic",
-        bind="query-params",
+        persist_state="session",
         label_visibility="collapsed",
     )
     views = TOPICS[topic]
@@ -54,6 +54,7 @@ def chosen_view(toolbar: DeltaGenerator) -> str:
         required=True,
         format_func=views.__getitem__,
         key=f"insights.{first}",
+        persist_state="session",
         label_visibility="collapsed",
     )
 

@@ -13,6 +13,7 @@ from engine.export.insight_figures import chart_svg, map_svg
 from engine.export.static_map import Marker, static_map
 from engine.insights import BIAS_NOTE, VIEWS, Chart, Choices, Insight, Map, Table, answer
 from engine.insights.days import filter_in_words
+from engine.insights.maps import core
 from engine.settings import DECLARATIONS, Settings
 from engine.study import Study
 
@@ -31,13 +32,11 @@ class _Figure:
 
 @dataclass(frozen=True)
 class _Grid:
-    """`rows` hold text. `total_rows` is more than their number if the table was cut short."""
-
     title: str
     headings: list[str]
     is_number: list[bool]
     rows: list[list[str]]
-    total_rows: int
+    is_cut_short: bool
 
 
 def report_html(study: Study, choices: Choices) -> str:
@@ -51,12 +50,13 @@ def report_html(study: Study, choices: Choices) -> str:
             return _Figure(exhibit.title, map_svg(exhibit, city, streets), exhibit.legend())
         if isinstance(exhibit, Chart):
             return _Figure(exhibit.title, chart_svg(exhibit), {})
-        return _grid(exhibit, MOST_ROWS)
+        return _grid(exhibit)
 
     insights, unanswered = _answers(study, choices)
     top = _top_places(study, city)
     ranked = top[["lat", "lon", "rank", "name"]].to_numpy()
     markers = [Marker(lat, lon, str(rank), name) for lat, lon, rank, name in ranked]
+    frame = core(top)[["lon", "lat"]].to_numpy().tolist()
     return render(
         "report.html",
         title=f"How people use {city.name}",
@@ -64,8 +64,8 @@ def report_html(study: Study, choices: Choices) -> str:
         bias_note=BIAS_NOTE,
         min_visitors=city.privacy.min_visitors,
         filters=filter_in_words(choices.visits),
-        top_map=static_map("The top places", city, markers, streets=streets),
-        top_places=_grid(Table("", top), TOP_PLACES),
+        top_map=static_map("The top places", city, markers, streets=streets, frame=frame),
+        top_places=_grid(Table("", top, print_in_full=True)),
         sections=[(insight, list(map(drawn, insight.exhibits))) for insight in insights],
         unanswered=unanswered,
         summary=_summary(study, city),
@@ -95,20 +95,23 @@ def _top_places(study: Study, city: City) -> pd.DataFrame:
     )[["rank", "name", "category", "people", "lat", "lon"]]
 
 
-def _grid(table: Table, most_rows: int) -> _Grid:
+def _grid(table: Table) -> _Grid:
     rows = table.for_reading()
+    printed = rows if table.print_in_full else rows.head(MOST_ROWS)
     return _Grid(
         table.title,
         list(rows.columns),
         [pd.api.types.is_numeric_dtype(dtype) for dtype in rows.dtypes],
-        [list(map(_cell, row)) for row in rows.head(most_rows).astype(object).to_numpy()],
-        len(rows),
+        [list(map(_cell, row)) for row in printed.astype(object).to_numpy()],
+        len(printed) < len(rows),
     )
 
 
 def _cell(value: str | float) -> str:
     if pd.isna(value):
         return "\u2013"
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
     if isinstance(value, str):
         return value
     return f"{value:,.2f}" if isinstance(value, float) else f"{value:,}"
@@ -128,6 +131,7 @@ def _summary(study: Study, city: City) -> dict[str, str]:
         "Friendships": f"{len(city.friends):,}",
         "Rows in the check-in files": f"{imported.rows_read:,}",
         "Rows left out as faulty or repeated": f"{imported.rows_read - imported.rows_kept:,}",
+        "Rows in other cities, merged or filtered out": f"{imported.rows_kept - len(visits):,}",
     }
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import shapely
 from shapely.errors import ShapelyError
 from shapely.geometry import mapping, shape
+from shapely.geometry.base import BaseGeometry
 
 from engine.city import City
 from engine.errors import InputError
@@ -56,7 +57,7 @@ def read_boundaries(content: bytes) -> Boundaries:
 
 def district_areas(city: City, boundaries: Boundaries) -> Areas:
     """Where districts overlap, a place goes to the smallest."""
-    points = shapely.points(city.places[["lon", "lat"]].to_numpy())
+    points = np.asarray(shapely.points(city.places[["lon", "lat"]].to_numpy()))
     shapes = np.array(boundaries.shapes)
     district, place = shapely.STRtree(points).query(shapes, predicate="intersects")
     if len(place) == 0:
@@ -71,13 +72,13 @@ def district_areas(city: City, boundaries: Boundaries) -> Areas:
 
     middles = shapely.point_on_surface(shapes)
     outlines = pd.DataFrame({"lat": shapely.get_y(middles), "lon": shapely.get_x(middles)})
-    drawn = [mapping(outline) for outline in shapely.simplify(shapes, DRAWN_TOLERANCE_DEGREES)]
+    drawn = pd.Series(list(map(mapping, shapely.simplify(shapes, DRAWN_TOLERANCE_DEGREES))))
     return Areas(of_place, boundaries.names, outlines.round(DEGREE_DECIMALS).assign(geometry=drawn))
 
 
 def _polygon_features(
     content: bytes,
-) -> tuple[list[tuple[shapely.Geometry, dict[str, object]]], int]:
+) -> tuple[list[tuple[BaseGeometry, dict[str, object]]], int]:
     """The shape and properties of each feature that has an area, and how many have none."""
     try:
         document = json.loads(content)

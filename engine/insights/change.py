@@ -43,7 +43,9 @@ def change(city: City, periods: tuple[Period, Period] | None = None) -> Insight:
     if before[1] >= after[0]:
         raise InputError("The two periods overlap. End the first before the second begins.")
     visits = person_days(city)
-    is_before, is_after = (visits["day"].between(*map(day_of, days)) for days in (before, after))
+    is_before, is_after = (
+        visits["day"].between(day_of(first), day_of(last)) for first, last in (before, after)
+    )
     sample = " and ".join(
         f"{people_in(visits[within], city, 'check-ins in each period'):,} people from "
         f"{in_words(period[0])} to {in_words(period[1])}"
@@ -103,13 +105,13 @@ def _interval(table: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
 
 
 def _finding(rising: pd.DataFrame, falling: pd.DataFrame) -> str:
-    parts = [
-        f"{places['name'].iloc[0]} {verb}"
-        if len(places) == 1
-        else f"{len(places)} places {verb}, led by {places['name'].iloc[0]}"
-        for verb, places in (("rose", rising), ("fell", falling))
-        if len(places)
-    ]
+    parts = []
+    for verb, places in (("rose", rising), ("fell", falling)):
+        if len(places):
+            lead = "one place" if len(places) == 1 else f"{len(places)} places"
+            surest = places.iloc[0]
+            name = f"{surest['name']}, to {surest['ratio']:.2f} times its earlier share"
+            parts.append(f"{lead} {verb} ({name if len(places) == 1 else f'led by {name}'})")
     if not parts:
         return f"{NO_PATTERN}: no place's share of the city's activity clearly rose or fell."
-    return f"As a share of the city's activity, {', and '.join(parts)}."
+    return f"As a share of the city's activity, {' and '.join(parts)}."

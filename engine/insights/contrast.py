@@ -51,7 +51,7 @@ def contrast(
 def leaning(table: pd.DataFrame, lean: int) -> pd.DataFrame:
     """The places that lean one way, clearly or not, the surest first."""
     surest = "low" if lean > 0 else "high"
-    that_way = (np.sign(table["ratio"] - 1) == lean) & table[surest].notna()
+    that_way = ((table["ratio"] - 1) * lean > 0) & table[surest].notna()
     return table[that_way].sort_values(surest, ascending=lean < 0, kind="stable")
 
 

@@ -43,7 +43,7 @@ def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
         METHOD + CELLS_NOTE if are_cells else METHOD,
         filled(
             Map("People in each district", rows, "areas", focus=core(rows) if are_cells else None),
-            Table("Districts", rows.dropna(axis="columns", how="all")),
+            Table("Districts", rows.dropna(axis="columns", how="all"), print_in_full=not are_cells),
         ),
     )
 

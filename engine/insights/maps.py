@@ -45,7 +45,7 @@ class Map(Table):
     def styled(self) -> pd.DataFrame:
         """The rows with a `colour`, a `size_px` and a `tip`."""
         people = self.rows["people"].astype(int)
-        strength = np.sqrt(people / people.max())
+        strength = (people / people.max()) ** 0.5
         names = (
             self.rows["from"] + " → " + self.rows["to"]
             if self.marks == "arcs"
@@ -112,4 +112,5 @@ def core(rows: pd.DataFrame) -> pd.DataFrame:
     ends_m = np.array([plane.to_metres(rows[lat], rows[lon]) for lat, lon in ends])
     middle_m = np.quantile(ends_m[0], 0.5, axis=0, weights=people, method="inverted_cdf")
     away_m = np.linalg.norm(ends_m - middle_m, axis=2).max(axis=0)
-    return rows[away_m <= np.quantile(away_m, CORE_SHARE, weights=people, method="inverted_cdf")]
+    reach_m = np.quantile(away_m, CORE_SHARE, weights=people, method="inverted_cdf")
+    return rows.iloc[np.flatnonzero(away_m <= reach_m)]

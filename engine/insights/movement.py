@@ -14,8 +14,8 @@ from engine.insights.result import NO_PATTERN, Insight, Table, filled
 QUESTION = "How do people move?"
 METHOD = (
     f"A move joins two check-ins of one outing that are at least {SAME_STOP_SECONDS // 60} minutes "
-    "apart. A flow counts each person once. It is clear if it is larger than the popularity of its "
-    "two ends would make it. Distances are straight lines."
+    "apart. A flow counts each person once. It is beyond popularity if it is clearly larger than "
+    "the crowds at its two ends would make it. Distances are straight lines."
 )
 ARCS = 40
 DISTANCE_BANDS_M = {
@@ -36,8 +36,7 @@ def movement(city: City, districts: Areas) -> Insight:
     moves = moves.assign(metres=np.hypot(*offsets_m.T))
 
     by_place, by_district = _place_flows(pairs, city), _district_flows(pairs, city, districts)
-    clear = pd.concat([by_district, by_place]).query("is_clear")
-    by_place, by_district = (rows.drop(columns="is_clear") for rows in (by_place, by_district))
+    clear = pd.concat([by_district, by_place]).query("beyond_popularity")
     return Insight(
         QUESTION,
         _finding(clear, float(moves.groupby("user")["metres"].median().median())),
@@ -102,7 +101,8 @@ def _finding(clear: pd.DataFrame, typical_m: float) -> str:
         return f"{NO_PATTERN}: no flow is larger than the popularity of its two ends explains."
     strongest = clear.iloc[0]
     return (
-        f"The strongest clear flow runs from “{strongest['from']}” to “{strongest['to']}” "
+        f"The largest flow that popularity does not explain is from "
+        f" “{strongest['from']}” to “{strongest['to']}” "
         f"({strongest['people']:,} people), and a typical person's stops are about "
         f"{round(typical_m, -1):,.0f} m apart."
     )

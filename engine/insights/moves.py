@@ -40,8 +40,8 @@ def moves_of(city: City) -> pd.DataFrame:
 def flows(moves: pd.DataFrame, city: City) -> pd.DataFrame:
     """origin, destination and `people`, the largest first, between any numbered things.
 
-    A flow `is_clear` if those who leave its origin pick its destination clearly more often than
-    the destination's share of all arrivals explains.
+    A flow is `beyond_popularity` if those who leave its origin pick its destination clearly more
+    often than the destination's share of all arrivals explains.
     """
     arrivals = moves["destination"].value_counts(normalize=True)
     moves = moves[moves["origin"] != moves["destination"]]
@@ -54,7 +54,7 @@ def flows(moves: pd.DataFrame, city: City) -> pd.DataFrame:
     left = table["origin"].map(moves.groupby("origin")["user"].nunique())
     expected = table["destination"].map(arrivals) / (1 - table["origin"].map(arrivals).fillna(0))
     tested = odds_ratios(chose, (left - chose).clip(lower=0), expected, tests=len(arrivals) ** 2)
-    return table.assign(is_clear=tested["is_high"])
+    return table.assign(beyond_popularity=tested["is_high"])
 
 
 def flow_rows(table: pd.DataFrame, origins: pd.DataFrame, ends: pd.DataFrame) -> pd.DataFrame:
@@ -64,7 +64,7 @@ def flow_rows(table: pd.DataFrame, origins: pd.DataFrame, ends: pd.DataFrame) ->
         [
             start.rename(columns={"name": "from"}),
             end.set_axis(["to", "to_lat", "to_lon"], axis="columns"),
-            table[["people", "is_clear"]],
+            table[["people", "beyond_popularity"]],
         ],
         axis="columns",
     )

@@ -26,6 +26,8 @@ METHOD = (
     "chance. The best ranked come first. Check-ins say nothing of how many people a place can hold."
 )
 TOP_PLACES = 10
+NEIGHBOURHOOD = "district"
+EVENT_SHARE_OF_DATES = 0.05
 GROUP = "Quieter and worth a visit"
 
 
@@ -49,9 +51,8 @@ def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = Non
 
     walks = within_a_walk(city, travel, position, SHORT_WALK_MINUTES)
     near = city.places.assign(walk=walks, score=ranking.score).iloc[sights]
-    near = near[near["walk"] >= SAME_SPOT_MINUTES].sort_values(
-        "score", ascending=False, kind="stable"
-    )
+    near = near[(near["walk"] >= SAME_SPOT_MINUTES) & (near["kind"] != NEIGHBOURHOOD)]
+    near = near.drop(_events(city, near.index)).sort_values("score", ascending=False, kind="stable")
     quieter = near[_is_quieter(near, crowded["visitors"])]
     rows = quieter[PLACE_COLUMNS].assign(
         kind=[KINDS[kind].label for kind in quieter["kind"]],
@@ -69,6 +70,14 @@ def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = Non
             Table("Quieter places nearby", rows.head(TABLE_ROWS)),
         ),
     )
+
+
+def _events(city: City, places: "pd.Index[int]") -> "pd.Index[int]":
+    """Those listed for a parade or a storm: their visits span a sliver of the city's dates."""
+    days = city.visits[city.visits["place"].isin(places)].groupby("place")["day"]
+    span = days.quantile(0.75) - days.quantile(0.25)
+    city_span = city.visits["day"].quantile(0.75) - city.visits["day"].quantile(0.25)
+    return span[span < EVENT_SHARE_OF_DATES * city_span].index
 
 
 def _is_quieter(places: pd.DataFrame, crowd: int) -> "pd.Series[bool]":

@@ -1,7 +1,7 @@
 """What every view returns. The page and the report draw it without knowing the view."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -21,6 +21,7 @@ class Table:
 
     title: str
     rows: pd.DataFrame
+    print_in_full: bool = field(default=False, kw_only=True)
 
     def for_reading(self) -> pd.DataFrame:
         """The columns that a reader needs, headed in words."""

@@ -20,7 +20,8 @@ COLOURS = dict(zip(RINGS.values(), LOW_TO_HIGH[:0:-1], strict=True))
 METHOD = (
     "Each ring includes the ones inside it, and a person counts once. A ring that adds too few "
     "people to show repeats the count before it. Arrivals and departures are moves across the edge "
-    f"of the {max(RINGS)}-minute ring."
+    f"of the {max(RINGS)}-minute ring; one is beyond popularity if it is clearly larger than the "
+    "district's share of all moves would make it."
 )
 NO_TIMES = " The check-ins have no times of day, so arrivals and departures are not known."
 SITE = -2  # stands for every place in the rings, among the numbers of districts
@@ -47,8 +48,8 @@ def site(city: City, travel: Travel, districts: Areas, point: LatLon) -> Insight
             Map("The busiest places within a walk", mapped, "points", COLOURS, point),
             Table("Places and people by walking time", rings),
             Table("The busiest places nearby", places.head(TABLE_ROWS)),
-            Table("Where people come from", arrivals.head(TABLE_ROWS).drop(columns="is_clear")),
-            Table("Where they go next", departures.head(TABLE_ROWS).drop(columns="is_clear")),
+            Table("Where people come from", arrivals.head(TABLE_ROWS)),
+            Table("Where they go next", departures.head(TABLE_ROWS)),
         ),
     )
 
@@ -84,7 +85,7 @@ def _crossings(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The districts that people arrive from, and those that they leave for."""
     if not city.has_outings:
-        nothing = pd.DataFrame({"name": [], "is_clear": []}, dtype=bool)
+        nothing = pd.DataFrame({"name": [], "beyond_popularity": []}, dtype=bool)
         return nothing, nothing
     zone = districts.of_place.copy()
     zone[inside] = SITE
@@ -97,7 +98,7 @@ def _crossings(
         named = districts.described(city, table["destination"])[["name"]].astype(str)
         is_cut = table["destination"].isin(districts.of_place[inside])
         named.loc[is_cut, "name"] += " (beyond the walk)"
-        return named.join(table[["people", "is_clear"]])
+        return named.join(table[["people", "beyond_popularity"]])
 
     return (
         leaving_site(moves.assign(origin=end, destination=start)),
@@ -110,7 +111,7 @@ def _finding(
 ) -> str:
     reach = f"{widest['people']:,} people came within a {max(RINGS)}-minute walk of {name}"
     source, goal = (
-        next(iter(rows.query("is_clear")["name"]), "") for rows in (arrivals, departures)
+        next(iter(rows.query("beyond_popularity")["name"]), "") for rows in (arrivals, departures)
     )
     if not source and not goal:
         return f"{NO_PATTERN} in where people come from or go next; {reach}."
@@ -119,4 +120,4 @@ def _finding(
     )
     if source == goal:
         links = f"to and from “{source}”"
-    return f"{reach}, and the strongest clear flow is {links}."
+    return f"{reach}, and the largest flow beyond popularity is {links}."

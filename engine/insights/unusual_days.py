@@ -20,14 +20,14 @@ WHOLE_CITY = "The whole city"
 OTHER_WEEKS = [7 * weeks for weeks in range(-WEEKS_EACH_SIDE, WEEKS_EACH_SIDE + 1) if weeks]
 # Weather and holidays move a whole city's numbers by more than chance does.
 SMALLEST_CITY_RATIO = 1.3
-BUSY_QUANTILE = 0.75
 
 
 def unusual_days(city: City) -> Insight:
     visits = person_days(city)
     daily = people_by(visits, ["day"], city).sort_values("day")
     peaks = pd.concat([_place_peaks(visits, city), _city_peaks(daily)], ignore_index=True)
-    peaks = peaks.sort_values("low", ascending=False, kind="stable")
+    peaks = peaks.assign(extra_people=peaks["people"] * (1 - 1 / peaks["ratio"]))
+    peaks = peaks.sort_values("extra_people", ascending=False, kind="stable")
     timeline = daily.assign(date=_dates(daily))[["date", "people"]]
     table = peaks.assign(date=_dates(peaks), where=peaks["name"])[["date", "where", "people"]]
     return Insight(
@@ -55,22 +55,22 @@ def _place_peaks(visits: pd.DataFrame, city: City) -> pd.DataFrame:
     all_days = that_day + sum(days.map(activity).fillna(0) for days in other_days)
     tests = len(city.shown) * len(activity)
     table = table.join(odds_ratios(table["people"], otherwise, that_day / all_days, tests))
-    return with_places(table[table["is_high"]], city)[["name", "day", "people", "low"]]
+    return with_places(table[table["is_high"]], city)[["name", "day", "people", "ratio"]]
 
 
 def _city_peaks(daily: pd.DataFrame) -> pd.DataFrame:
-    """Against the busier of the other weeks, since a gap in the log is no reason to call the days
+    """Against the busiest of the other weeks, since a gap in the log is no reason to call the days
     around it busy. A day needs weeks on both sides, or steady growth would look like a peak.
     """
     people = daily.set_index("day")["people"]
     others = pd.concat([(daily["day"] + shift).map(people) for shift in OTHER_WEEKS], axis=1)
     weeks = others.count(axis=1)
-    usual = others.astype(float).quantile(BUSY_QUANTILE, axis=1)
+    busiest = others.max(axis=1)
     table = daily.reset_index(drop=True).join(
-        odds_ratios(daily["people"], usual * weeks, 1 / (weeks + 1), len(daily))
+        odds_ratios(daily["people"], busiest * weeks, 1 / (weeks + 1), len(daily))
     )
     is_peak = (table["low"] > SMALLEST_CITY_RATIO) & (weeks > WEEKS_EACH_SIDE).to_numpy()
-    return table.assign(name=WHOLE_CITY).loc[is_peak, ["name", "day", "people", "low"]]
+    return table.assign(name=WHOLE_CITY).loc[is_peak, ["name", "day", "people", "ratio"]]
 
 
 def _dates(rows: pd.DataFrame) -> list[str]:

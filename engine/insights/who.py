@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.city import City
@@ -50,8 +51,8 @@ def who(city: City) -> Insight:
     columns = [*PLACE_COLUMNS, "visitors", "residents"]
     of_visitors, of_residents = (leaning(table, lean)[[*columns, "evidence"]] for lean in (1, -1))
     # The smaller of the two groups' shares is large only where both come in numbers.
-    shared = np.minimum(table["visitors"] / visitors, table["residents"] / residents)
-    of_both = table.loc[shared.dropna().nlargest(TABLE_ROWS).index, columns]
+    shared = (table[["visitors", "residents"]].dropna() / [visitors, residents]).min(axis="columns")
+    of_both = table.loc[shared.nlargest(TABLE_ROWS).index, columns]
     mapped = _mapped(table)
     return Insight(
         QUESTION,
@@ -86,9 +87,9 @@ def _typical_visitor_share(visits: pd.DataFrame, place_sizes: Floats) -> Floats:
     return np.interp(place_sizes, everyone, _reached(keenness, visitors) / everyone)
 
 
-def _reached(rates: Floats, how_many: Ints) -> Floats:
+def _reached(rates: ArrayLike, how_many: Ints) -> Floats:
     """For each of RATES on one side, how many of the other side it meets."""
-    return np.asarray(-np.expm1(-np.outer(RATES, rates)) @ how_many)
+    return np.asarray(-np.expm1(-np.outer(RATES, np.asarray(rates))) @ how_many)
 
 
 def _mapped(table: pd.DataFrame) -> pd.DataFrame:

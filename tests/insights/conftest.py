@@ -1,6 +1,7 @@
 """A town where people wander at random, in which a test can plant one pattern."""
 
 from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,7 +17,7 @@ from engine.study import Study
 from tests.builders import make_city
 
 PEOPLE, PLACES, DAYS = 300, 30, 140
-FIRST_DAY = pd.Timestamp("2024-01-01")  # a Monday
+FIRST_DAY = datetime(2024, 1, 1)  # a Monday
 GRID_DEGREES = (0.0018, 0.0024)  # 200 m each way
 
 
@@ -46,7 +47,7 @@ class Town:
     def go(self, user, places, day, hour=12):
         """One outing, with a stop each hour."""
         for step, place in enumerate(places):
-            time = FIRST_DAY + pd.Timedelta(days=day, hours=hour + step)
+            time = FIRST_DAY + timedelta(days=int(day), hours=int(hour + step))
             self.rows.append((f"{user:03}", f"{place:02}", time))
 
     def shuffle(self, column):
@@ -59,7 +60,7 @@ class Town:
         places = self.random.integers(PLACES, size=len(self.rows))
         hours = self.random.integers(DAYS * 24, size=len(self.rows))
         self.rows = [
-            (user, f"{place:02}", FIRST_DAY + pd.Timedelta(hours=hour))
+            (user, f"{place:02}", FIRST_DAY + timedelta(hours=int(hour)))
             for (user, _, _), place, hour in zip(self.rows, places, hours, strict=True)
         ]
 

@@ -95,7 +95,8 @@ def test_change_finds_the_rising_and_the_falling_place(town, rows_of):
         town.go(user, [4], 80 + user % 60)
         town.go(user, [9], user % 60)
     insight = town.ask("change")
-    assert "Spot 04 rose, and Spot 09 fell" in insight.finding
+    assert "one place rose (Spot 04" in insight.finding
+    assert "one place fell (Spot 09" in insight.finding
     risen = rows_of(insight, "The two periods side by side").iloc[0]
     assert 1 < risen["at_least"] < risen["times_its_earlier_share"] < risen["at_most"]
     town.shuffle("time")
@@ -136,9 +137,13 @@ def test_busy_weekends_are_not_unusual(town):
 def test_relief_offers_only_near_quiet_interesting_places(town, rows_of):
     for user in range(300, 700):
         town.go(user, [0, 1], user % 140)
+    town.venues["30"] = town.venues["07"] | {"name": "Parade", "lat": 40.7027}
+    for user in range(20):
+        town.go(user, [30], 50)
     insight = town.ask("relief", dull=[2], sight=0)
     offered = rows_of(insight, "Quieter places nearby")["name"].tolist()
-    # 01 is as crowded and 02 is dull. Ten minutes reach 640 m in a straight line.
+    # 01 is as crowded, 02 is dull and the parade is over.
+    # Ten minutes reach 640 m in a straight line.
     assert offered == [f"Spot {place:02}" for place in (3, 6, 7, 8, 9, 12, 13, 14, 18, 19)]
     town.scatter()
     assert not town.ask("relief", sight=0).is_clear

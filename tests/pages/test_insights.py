@@ -14,6 +14,10 @@ def finding(app):
     return app.info[0].value
 
 
+def on_topic(open_page, topic):
+    return open_page("insights").segmented_control(key="topic").set_value(topic).run()
+
+
 def kept(app):
     return app.session_state["workspace"].kept["insights"][1]
 
@@ -47,7 +51,7 @@ def test_a_filter_changes_the_finding_and_is_stated(open_page):
 
 @pytest.mark.parametrize("topic", ["Where and when", "Change", "Crowding", "A site", "Behaviour"])
 def test_a_filter_that_leaves_nobody_is_explained(open_page, topic):
-    app = open_page("insights", topic=topic)
+    app = on_topic(open_page, topic)
     app.slider(key="filter.hours").set_value((4, 4)).run()
     assert "people" in finding(app) or "visitors" in finding(app)
     assert not app.dataframe
@@ -62,7 +66,7 @@ def test_an_hour_with_nobody_keeps_the_map_and_the_chart(open_page):
 
 
 def test_boundaries_replace_cells_and_a_bad_file_loses_nothing(open_page):
-    app = open_page("insights", topic="Districts")
+    app = on_topic(open_page, "Districts")
     upload(app, b"not json")
     assert "GeoJSON" in app.error[0].value
     assert len(app.dataframe[0].value) > 1
@@ -74,7 +78,7 @@ def test_boundaries_replace_cells_and_a_bad_file_loses_nothing(open_page):
 
 
 def test_choices_outlive_a_change_of_view_but_not_of_city(open_page, sample_study):
-    app = open_page("insights", topic="Change")
+    app = on_topic(open_page, "Change")
     spring = (date(2026, 1, 1), date(2026, 2, 1))
     next(box for box in app.date_input if box.label == "Before").set_value(spring).run()
     app.segmented_control(key="topic").set_value("A site").run()
@@ -86,3 +90,4 @@ def test_choices_outlive_a_change_of_view_but_not_of_city(open_page, sample_stud
     cities = app.selectbox(key="city_choice")
     cities.set_value(next(city for city in cities.options if city != cities.value)).run()
     assert (kept(app).site, kept(app).periods) == (None, None)
+    assert not app.exception

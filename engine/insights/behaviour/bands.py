@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 
-def banded(counts: ArrayLike, starts: Sequence[int]) -> pd.Categorical:
+def banded(counts: ArrayLike, starts: Sequence[int]) -> "pd.Categorical[str]":
     """Starts of (0, 1, 3) give the bands "0", "1-2" and "3 or more"."""
     labels = [
         str(start) if end == start + 1 else f"{start}\u2013{end - 1}"

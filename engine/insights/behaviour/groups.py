@@ -27,7 +27,7 @@ def groups(city: City, group_of_user: Ints, seed: int) -> Insight:
     sizes = people_by(visits, ["group"], city).query("people > 1").set_index("group")["people"]
     if sizes.empty:
         raise too_few(city, "check-ins by one group of friends,")
-    active = np.unique(user)
+    active = np.unique(user).astype(np.int64)
     members = active[np.isin(group_of_user[active], sizes.index)]
 
     shared = _places_shared(been, members, group_of_user[members])

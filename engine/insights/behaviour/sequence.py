@@ -35,8 +35,8 @@ def sequence(city: City, seed: int) -> Insight:
 
     share, by_chance = _common_share(user, place, follows), shuffled_values(shuffled, seed)
     finding = (
-        f"Order matters: {share:.0%} of a person's moves are common ones, against "
-        f"{by_chance.mean():.0%} when their stops are shuffled."
+        f"Order matters: {share:.1%} of a person's moves are common ones, against "
+        f"{by_chance.mean():.1%} when their stops are shuffled."
         if beats(share, by_chance)
         else f"{NO_PATTERN}: people's moves are not clearly more alike than in a shuffled order."
     )
