@@ -6,11 +6,13 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import datetime
-from typing import TYPE_CHECKING, BinaryIO
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from engine.cli.options import Data, data_options
+from engine.errors import InputError
 
 if TYPE_CHECKING:
     from engine.intake import ImportReport
@@ -23,10 +25,10 @@ CITIES_SHOWN = 20
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 @click.option(
     "--rejected",
-    type=click.File("xb", lazy=False),
+    type=click.Path(dir_okay=False, path_type=Path),
     help="Write the file, line, reason and faulty value of each rejected row to this new CSV file.",
 )
-def check(data: Data, as_json: bool, rejected: BinaryIO | None) -> None:
+def check(data: Data, as_json: bool, rejected: Path | None) -> None:
     """Read the files, and report what became of every row."""
     from engine.export.tables import to_csv_file
     from engine.intake import city_named
@@ -35,11 +37,19 @@ def check(data: Data, as_json: bool, rejected: BinaryIO | None) -> None:
     city_named(study.dataset.cities, study.settings.area.city)
     report = study.dataset.report
     if rejected:
-        rejected.write(to_csv_file(study.dataset.rejected_rows()))
+        _write_new(rejected, to_csv_file(study.dataset.rejected_rows()))
     if as_json:
         click.echo(json.dumps(asdict(report), default=datetime.isoformat, indent=2))
     else:
         click.echo("\n".join(_lines(report)).encode(errors="replace"))
+
+
+def _write_new(path: Path, content: bytes) -> None:
+    try:
+        with path.open("xb") as file:
+            file.write(content)
+    except OSError as error:
+        raise InputError(f"{path} cannot be made: {error.strerror}. Choose another name.") from None
 
 
 def _lines(report: ImportReport) -> Iterator[str]:

@@ -27,7 +27,16 @@ from engine.settings.intake import DateOrder, IntakeSettings
 
 MOST_VISITS_IN_A_ROW = 1_000_000
 MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0}
+UNIT_IN_NAME = {"minutes": "min", "seconds": r"sec|[ _(]s\b", "hours": r"hour|\(h"}
 SECONDS_IF_USUALLY_ABOVE = 300
+ROWS_TO_JUDGE_POSITIONS = 2000
+CLEANERS = {
+    "place": read.ids,
+    "name": read.names,
+    "category": read.names,
+    "home": read.text,
+    "opening_hours": read.text,
+}
 SWAPPED_NOTE = "Latitude and longitude were the wrong way round, and have been swapped."
 
 VenuePositions = Callable[[], pd.DataFrame]
@@ -39,14 +48,7 @@ def plan_checkins(
 ) -> Plan:
     """Decide from the `first` batch what holds for the whole file."""
     columns = place_columns(sheet, "checkins", settings, located=venues is not None)
-    if "time" in columns and not are_times_of_day(sheet.head[columns["time"]]):
-        day_column = columns.pop("date", None)
-        if not first[columns["time"]].notna().any():
-            del columns["time"]
-            columns |= {"time": day_column} if day_column else {}
-    elif "time" in columns and "date" not in columns:
-        cause = f"{sheet.name} has times of day in {columns['time']}, but no clear column of dates."
-        raise ColumnError(cause, "intake.date_column", "checkins", sheet.head, columns)
+    _settle_time_columns(sheet, first, columns)
     day_column = columns.get("date") or columns.get("time")
     order = settings.date_order
     if day_column and not order and sheet.head[day_column].str.contains(r"^\D*\d\d?\D").any():
@@ -63,8 +65,22 @@ def plan_checkins(
     return Plan(columns, reader.notes, reader.check)
 
 
+def _settle_time_columns(sheet: Sheet, first: pd.DataFrame, columns: Columns) -> None:
+    """Keep a date column only beside times of day, and no time column that is empty."""
+    if "time" not in columns:
+        return
+    if are_times_of_day(sheet.head[columns["time"]]):
+        if "date" not in columns:
+            cause = f"{sheet.name} has times of day, but no clear column of dates."
+            raise ColumnError(cause, "intake.date_column", "checkins", sheet.head, columns)
+        return
+    both = [columns.pop(role) for role in ("time", "date") if role in columns]
+    if filled := [name for name in both if first[name].notna().any()]:
+        columns["time"] = filled[0]
+
+
 def needs_swap(file: str, first: pd.DataFrame, columns: Columns) -> bool:
-    spread = parse_positions(first.iloc[:: len(first) // 2000 + 1], columns)
+    spread = parse_positions(first.iloc[:: len(first) // ROWS_TO_JUDGE_POSITIONS + 1], columns)
     refuse_projected(spread, file)
     return look_swapped(spread)
 
@@ -92,14 +108,8 @@ class CheckinReader:
         columns = self.columns
         rows = pd.DataFrame({"user": read.ids(cells[columns["user"]])})
         faults = [Fault("no user", rows["user"].isna())]
-        cleaners = {
-            "place": read.ids,
-            "name": read.names,
-            "category": read.names,
-            "home": read.text,
-        }
-        for role in cleaners.keys() & columns.keys():
-            rows[role] = cleaners[role](cells[columns[role]])
+        for role in CLEANERS.keys() & columns.keys():
+            rows[role] = CLEANERS[role](cells[columns[role]])
         if "time" in columns:
             faults += self._add_times(cells, rows)
         if "count" in columns:
@@ -168,11 +178,7 @@ def _stay_unit(first: pd.DataFrame, columns: Columns) -> str | None:
     """From the column's name, else from its size: no usual stay lasts 300 minutes."""
     if "stay" not in columns or "end" in columns:
         return None
-    for unit, pattern in {
-        "minutes": "min",
-        "seconds": r"sec|[ _(]s\b",
-        "hours": r"hour|\(h",
-    }.items():
+    for unit, pattern in UNIT_IN_NAME.items():
         if re.search(pattern, columns["stay"], re.I):
             return unit
     lengths = read.numbers(first[columns["stay"]])

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import chardet
 import pyarrow as pa
-from isal.igzip_lib import IsalError
+from isal import isal_zlib
 from python_calamine import CalamineError
 
 from engine.errors import InputError
@@ -23,15 +23,22 @@ from engine.intake.unpack import ZIP_START, Member
 START_BYTES = 2**20
 OLD_EXCEL_START, PARQUET_START = b"\xd0\xcf\x11\xe0", b"PAR1"
 USUAL_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5"),
 )
 NO_TABLE = re.compile(r"\s*(%PDF|<[!?]|<html|\{\\rtf)|(?:[^\x01-\x08]*[\x01-\x08]){3}", re.I)
 JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
 JSON_LINES_START = re.compile(r"\s*\{.*\}\s*\n\s*\S")
-DAMAGE = (
-    *(OSError, EOFError, zlib.error, IsalError, zipfile.BadZipFile, NotImplementedError),
-    *(CalamineError, pa.ArrowException, RecursionError),
+DAMAGE: tuple[type[Exception], ...] = (  # type: ignore[assignment]
+    OSError,
+    EOFError,
+    RecursionError,
+    NotImplementedError,
+    zlib.error,
+    zipfile.BadZipFile,
+    isal_zlib.error,
+    CalamineError,
+    pa.ArrowException,
 )
 
 
@@ -42,24 +49,21 @@ def open_sheet(member: Member, encoding: str | None) -> Sheet:
         return workbook_sheet(member)
     if start.startswith(PARQUET_START):
         return parquet_sheet(member)
-    encoding = (
-        encoding
-        or chardet.detect(
-            start,
-            max_bytes=START_BYTES,
-            include_encodings=USUAL_ENCODINGS,
-            no_match_encoding="utf-8",
-        )["encoding"]
-    )
+    encoding = encoding or _encoding_of(start)
     try:
-        text = start.decode(encoding or "utf-8", errors="replace")
+        text = start.decode(encoding, errors="replace")
     except (LookupError, UnicodeError):
         raise InputError(f"There is no encoding called {encoding!r}. Try utf-8.") from None
-    if not encoding or NO_TABLE.match(text[:1000]):
+    if NO_TABLE.match(text[:1000]):
         raise InputError(f"{member.name} is not a table. Give a CSV, Excel, Parquet or JSON file.")
     if JSON_START.match(text):
         return json_sheet(member, encoding, one_per_line=bool(JSON_LINES_START.match(text)))
     return csv_sheet(member, encoding)
+
+
+def _encoding_of(start: bytes) -> str:
+    found = chardet.detect(start, max_bytes=START_BYTES, include_encodings=USUAL_ENCODINGS)
+    return (found["encoding"] or "utf-8").replace("ascii", "utf-8")
 
 
 @contextmanager

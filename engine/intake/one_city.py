@@ -26,7 +26,8 @@ LISTED_POSITION_TRUSTED_M = 1_000
 def read_city(dataset: Dataset, area: AreaSettings) -> CityTables:
     """The visits in the chosen city, circle and period, with their venues, users and friends."""
     chosen = choose_area(dataset, area)
-    visits = _in_period(_visits(dataset, chosen), area.first_day, area.last_day)
+    at_any_time = _visits(dataset, chosen)
+    visits = _in_period(at_any_time, area.first_day, area.last_day)
     if visits.empty or _singles_out(visits, dataset):
         raise InputError(
             "Too few people checked in within that area and period. Widen the radius or the dates."
@@ -36,14 +37,15 @@ def read_city(dataset: Dataset, area: AreaSettings) -> CityTables:
     people = pd.DataFrame({"user": user_ids, "number": np.arange(len(user_ids))})
     elsewhere = dataset.store.run(CATEGORIES_ELSEWHERE, people=people, local=chosen.local_cells)
     categories = pd.concat([venues["category"], elsewhere["category"]])
+    spellings = _commonest_spellings(categories)
     for table in (venues, elsewhere):
-        table["category"] = table["category"].replace(_commonest_spellings(categories))
+        table["category"] = table["category"].replace(spellings)
     columns = ["user", "time", "venue", "count", "stay_minutes"]
     checkins = visits.sort_values(columns, ignore_index=True)
     return CityTables(
         name=chosen.name,
         timezone=chosen.timezone,
-        clock=judge_clock(checkins["time"], dataset.dates_only),
+        clock=judge_clock(at_any_time["time"], dataset.dates_only),
         synthetic=dataset.synthetic,
         venues=venues,
         users=_users(dataset, chosen, people),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from engine.intake import cells as read
 from engine.intake.checked import Checked, Fault, Plan, sift
-from engine.intake.checkin_rows import SWAPPED_NOTE, needs_swap
+from engine.intake.checkin_rows import CLEANERS, SWAPPED_NOTE, needs_swap
 from engine.intake.columns import pair_columns, place_columns
 from engine.intake.positions import is_on_earth, is_placeholder, parse_positions, swapped
 from engine.intake.roles import Kind
@@ -17,19 +17,13 @@ MOST_REVIEWERS = 10**9
 def plan_venues(sheet: Sheet, first: pd.DataFrame, settings: IntakeSettings) -> Plan:
     columns = place_columns(sheet, "venues", settings, located=False)
     swap = needs_swap(sheet.name, first, columns) and not settings.venues_lat_column
-    cleaners = {
-        "place": read.ids,
-        "name": read.names,
-        "category": read.names,
-        "opening_hours": read.text,
-    }
 
     def check(cells: pd.DataFrame) -> Checked:
         positions = parse_positions(cells, columns)
         positions = swapped(positions) if swap else positions
         rows = positions.where(is_on_earth(positions) & ~is_placeholder(positions), axis="index")
-        for role in cleaners.keys() & columns.keys():
-            rows[role] = cleaners[role](cells[columns[role]])
+        for role in CLEANERS.keys() & columns.keys():
+            rows[role] = CLEANERS[role](cells[columns[role]])
         if "reviewers" in columns:
             reviewers = read.whole_numbers(cells[columns["reviewers"]])
             rows["reviewers"] = reviewers.where(reviewers.between(0, MOST_REVIEWERS))

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import pandas as pd
 
+from engine.intake import remarks
 from engine.intake.abilities import Ability, abilities
 from engine.intake.cities import CitySummary
 from engine.intake.clock import judge_clock, local_times, night_share, suggested_shift_hours
@@ -16,8 +17,6 @@ from engine.intake.visits import marked_rows
 from engine.settings.intake import IntakeSettings
 
 LINES_SHOWN = 5
-FEW_MATCHES = 0.5
-MANY_REJECTED = 0.1
 
 
 @dataclass(frozen=True)
@@ -88,9 +87,16 @@ def make_report(
     if shift is not None:
         shift = round(shift + settings.clock_shift_hours + 11) % 24 - 11
     first_time, last_time = _period(store, settings, dates_only)
-    warnings = _warnings(counts, int(rejected.drop("duplicate", errors="ignore").sum()))
+    warnings = remarks.count_warnings(
+        counts, int(rejected.drop("duplicate", errors="ignore").sum())
+    )
     if clock == "doubtful":
-        warnings.append(_clock_warning(night_share(times), cities[0].name, shift))
+        warnings.append(remarks.clock_warning(night_share(times), cities[0].name, shift))
+    if len(cities) == 2:
+        strays = store.run(ONE_PLACE_CITIES)["city"]
+        warnings += [
+            remarks.stray_place_warning(c, cities[0].name) for c in strays if c != cities[0].name
+        ]
     return ImportReport(
         rows_read=sum(file.rows_read for file in files if file.kind == "checkins"),
         rows_kept=counts["kept"],
@@ -109,7 +115,7 @@ def make_report(
             for file, reason, rows, lines in faults.itertuples(index=False)
         ),
         warnings=tuple(warnings),
-        notes=tuple(_notes(counts, cities, settings)),
+        notes=tuple(remarks.count_notes(counts, cities, settings)),
         abilities=abilities(counts, clock),
     )
 
@@ -125,60 +131,16 @@ def _period(
     return min(times, default=None), max(times, default=None)
 
 
-def _clock_warning(share: float, city: str, shift: int | None) -> str:
-    remedy = "" if shift is None else f" A correction of {shift:+} hours would fit"
-    remedy += remedy and f" (intake.clock_shift_hours={shift})."
-    return (
-        f"The daily rhythm is implausible: {share:.0%} of the visits in {city} fall between 02:00 "
-        f"and 07:00. The clock may be wrong, so hours of the day are not used.{remedy}"
-    )
-
-
-def _warnings(counts: Mapping[str, int], faulty: int) -> list[str]:
-    warnings = []
-    if faulty > MANY_REJECTED * (faulty + counts["kept"]):
-        warnings.append(f"{faulty:,} check-in rows could not be used. Look at the reasons.")
-    if counts["friends_known"] < FEW_MATCHES * min(counts["friend_ids"], counts["users"]):
-        warnings.append(
-            f"Only {counts['friends_known']:,} of the {counts['friend_ids']:,} ids in the friends "
-            "file match a user with check-ins. Check that both files use the same ids."
-        )
-    if counts["venues_visited"] < FEW_MATCHES * min(counts["venues"], max(counts["places"], 1)):
-        warnings.append(
-            f"Only {counts['venues_visited']:,} of the {counts['venues']:,} ids in the venues file "
-            "match a check-in. Check that both files use the same ids."
-        )
-    return warnings
-
-
-def _notes(
-    counts: Mapping[str, int], cities: tuple[CitySummary, ...], settings: IntakeSettings
-) -> list[str]:
-    local = counts["timed"] - counts["zoned"]
-    unlisted = counts["kept"] - sum(city.checkins for city in cities)
-    repeated_venues = counts["venue_rows"] - counts["venues"]
-    repeated_links = counts["links_known"] - counts["pairs"]
-    strangers = counts["links"] - counts["links_known"]
-    zone, shift = settings.clock_zone, settings.clock_shift_hours
-    notes = {
-        f"Times with no zone, taken as local to their city: {local:,}.": local,
-        f"Times were taken as local clock times that had been mistaken for {zone}.": zone,
-        f"Times were moved by {shift:+g} hours.": shift,
-        f"Check-ins in areas with too few people to be named: {unlisted:,}.": unlisted,
-        f"Venue rows merged with another of the same id: {repeated_venues:,}.": repeated_venues,
-        f"Friend links that repeat a pair, either way round: {repeated_links:,}.": repeated_links,
-        f"Friend links unused because one of the two has no check-ins: {strangers:,} of "
-        f"{counts['links']:,}.": strangers,
-    }
-    return [note for note, applies in notes.items() if applies]
-
-
 IN_CITY = "cell IN (SELECT cell FROM cells JOIN areas USING (area) JOIN wanted USING (city))"
+ONE_PLACE_CITIES = """
+    SELECT city FROM checkins_rows JOIN cells USING (cell) JOIN areas USING (area)
+    WHERE city NOT NULL GROUP BY city HAVING min(place) = max(place)"""
 CHECKIN_COUNTS = """
     SELECT count(*) AS kept, count(*) FILTER (continues) AS merged,
         count(*) FILTER (step = 1) AS users, count(DISTINCT place) AS places,
         count(time) AS timed, count(*) FILTER (zoned) AS zoned, count(name) AS named,
-        count(category) AS categorised, count(stay_minutes) AS stays
+        count(category) AS categorised, count(stay_minutes) AS stays,
+        count(*) FILTER (NOT zoned AND time::TIME = '00:00') AS at_midnight
     FROM ({marked})"""
 VENUE_COUNTS = """
     WITH visited AS (

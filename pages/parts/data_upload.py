@@ -123,7 +123,7 @@ def _upload(sources: Sources, folder: TemporaryDirectory[str]) -> Upload:
 def _saved(file: UploadedFile, folder: TemporaryDirectory[str]) -> Path:
     name = re.sub(r"[^\w .()-]", "_", file.name)[-LONGEST_NAME:].strip(". ") or "upload"
     path = Path(mkdtemp(dir=folder.name)) / name
-    path.write_bytes(file.getvalue())
+    path.write_bytes(file.getbuffer())
     return path
 
 

@@ -27,4 +27,4 @@ def test_rejected_rows_are_written_without_users_or_formulas_and_over_no_file(wr
     arguments = [str(write(CONTENT)), "--rejected", str(out)]
     CliRunner().invoke(check, arguments)
     assert out.read_text("utf-8-sig").splitlines()[1:] == ["checkins.csv,3,unreadable time,'=soon"]
-    assert CliRunner().invoke(check, arguments).exit_code == 2
+    assert "Choose another name" in str(CliRunner().invoke(check, arguments).exception)

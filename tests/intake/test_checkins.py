@@ -79,6 +79,10 @@ def test_dates_alone_keep_their_day(city, day):
     assert (tables.clock, tables.checkins["time"][0].day) == ("dates", 15)
 
 
+def test_dates_among_times_are_said_to_count_as_midnight(load):
+    assert "midnight" in load(at_times("2010-06-15", "2010-06-15 10:00")).report.warnings[0]
+
+
 def test_the_report_says_which_zone_was_assumed(load):
     local, utc = (
         load(at_times("2010-06-15 10:00")),

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from engine.errors import InputError
-from engine.intake import from_csv, limits
+from engine.intake import formats, from_csv, limits
 
 HEADER = ["user_id", "time", "place_id", "name", "lat", "lon"]
 ROWS = [
@@ -105,6 +105,11 @@ def test_every_container_gives_the_same_visits(visits, form):
 def test_a_zip_of_several_files_is_dealt_out_by_their_names(city):
     tables = city(zipped(**{"checkins.csv": text(), "friends.csv": "user,friend\n7,007\n"}))
     assert tables.friends.to_numpy().tolist() == [[0, 1]]
+
+
+def test_utf8_is_read_right_when_the_start_of_the_file_is_plain(visits, monkeypatch):
+    monkeypatch.setattr(formats, "START_BYTES", 90)
+    assert visits(text(end="\r\n", rows=[HEADER, *reversed(ROWS)])) == ROWS
 
 
 def test_a_named_encoding_overrules_detection(visits):

@@ -13,6 +13,7 @@ from engine.intake import read_city
 from engine.settings.intake import AreaSettings
 
 ROUNDS = int(os.environ.get("SAUNTER_FUZZ_ROUNDS", "24"))
+BYTE_DAMAGE_SHARE = 0.1
 TABLES = {
     "checkins": {
         "user": ["a", "b", "c", "a"],
@@ -45,7 +46,7 @@ def damaged(columns, chance):
             ODD_CELLS
         )
     content = bytearray(chance.choice(WRITERS)(table))
-    for _ in range(chance.choice([0, 0, 0, 0, 1, 3])):
+    for _ in range(chance.randrange(1, 4) if chance.random() < BYTE_DAMAGE_SHARE else 0):
         at = chance.randrange(len(content))
         content[at : at + chance.randrange(9)] = chance.randbytes(chance.randrange(1, 3))
     return bytes(content)

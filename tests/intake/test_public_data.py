@@ -47,3 +47,9 @@ def test_the_flickr_sets_load_with_their_places(load, data_folder, checkins, clo
     assert (tables.venues["category"] != "").all()
     assert not tables.venues["name"].str.contains("[_%]").any()
     assert tables.checkins["stay_minutes"].notna().all() == ("trips" in checkins)
+
+
+def test_osakas_place_with_tokyos_coordinates_is_pointed_out(load, data_folder):
+    folder = data_folder / "flickr-photos"
+    dataset = load(folder / "osaka-photos.csv", venues=folder / "osaka-places.csv")
+    assert "All check-ins in Tokyo are at one place" in dataset.report.warnings[0]
