@@ -31,7 +31,7 @@ class Leg:
 
 @dataclass(frozen=True)
 class Stop:
-    """One visit. The traveller arrives, waits for any opening, stays and leaves."""
+    """One visit, from `arrive` to `leave`. `wait_minutes` is time to spare before it opens."""
 
     place_id: str
     name: str

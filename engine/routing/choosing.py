@@ -1,0 +1,177 @@
+"""From a shortlist to the search's problem, and from there to an outing's best schedules."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from engine.arrays import Floats, Ints
+from engine.routing.outing import Outing
+from engine.routing.search import (
+    NO_THEME,
+    NoRouteError,
+    Problem,
+    Schedule,
+    best_route,
+    likeliest_routes,
+)
+from engine.routing.shortlist import Option, shortlist
+from engine.settings.routing import RouteSettings
+
+STAY_POWER = 0.8  # a longer visit is worth more, though not quite in proportion
+LIVELINESS_POWER = 0.3
+GOOD_STOPS_AN_HOUR = 4
+WAIT_COST = 1.0
+QUICK_EFFORT = 0.2
+LEAST_SHARE_OF_BEST = 0.5  # of the best route's minutes, for another to be worth offering
+SMALLEST_CHANCE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """An outing's options as nodes of the search. The start and then the end follow them."""
+
+    outing: Outing
+
+    @cached_property
+    def options(self) -> list[Option]:
+        return shortlist(self.outing)
+
+    @cached_property
+    def places(self) -> Ints:
+        return np.array([option.place for option in self.options], dtype=np.int64)
+
+    @property
+    def start(self) -> int:
+        return len(self.options)
+
+    @property
+    def end(self) -> int:
+        return len(self.options) + 1
+
+    @cached_property
+    def travel_minutes(self) -> Floats:
+        """Whole minutes, so that the times of a route add up as they are shown."""
+        outing, wishes = self.outing, self.outing.wishes
+        stops = outing.knowledge.city.places.iloc[self.places][["lat", "lon"]].to_numpy()
+        ends = [(spot.lat, spot.lon) for spot in (wishes.start, wishes.end or wishes.start)]
+        lat, lon = np.vstack([stops, ends]).T
+        minutes = outing.knowledge.travel.minutes(lat, lon, outing.request.mode)
+        minutes = np.ceil(minutes * outing.travel_factor)
+        if wishes.end is None:
+            minutes[:, self.end] = 0
+        return minutes
+
+    @cached_property
+    def rules(self) -> Problem:
+        """What a route must do, with every minute a cost: its best route is the quickest."""
+        request = self.outing.request
+        stays = _with_ends(np.array([option.stay_minutes for option in self.options]))
+        return Problem(
+            travel_minutes=self.travel_minutes,
+            start=self.start,
+            end=self.end,
+            budget_minutes=self.outing.budget_minutes,
+            stay_minutes=stays,
+            windows=[*(option.windows for option in self.options), (), ()],
+            worth=-stays,
+            travel_price=1,
+            wait_price=1,
+            required=self.nodes_of(self.outing.wishes.must_see),
+            one_of=[node for node, option in enumerate(self.options) if option.is_meal],
+            least_stops=request.stops or 1,
+            most_stops=request.stops,
+        )
+
+    @cached_property
+    def step_chances(self) -> Floats:
+        """(nodes, nodes), by the next-stop model. The start stands at the option nearest to it."""
+        outing = self.outing
+        among = outing.knowledge.next_stop.steps_among(
+            outing.traveller, self.places, outing.clock.time_at(outing.budget_minutes / 2)
+        )
+        chances = np.pad(among, (0, 2))
+        nearest = int(self.travel_minutes[self.start, : self.start].argmin())
+        chances[self.start] = chances[nearest]
+        chances[self.start, nearest] = chances[nearest].max()
+        return chances
+
+    def nodes_of(self, places: tuple[int, ...]) -> list[int]:
+        return np.flatnonzero(np.isin(self.places, places)).tolist()
+
+    @property
+    def is_hopeless(self) -> bool:
+        return not self.options or (self.outing.request.meal is not None and not self.rules.one_of)
+
+
+def quickest_schedule(choice: Choice) -> Schedule | None:
+    """The shortest way to meet the request, if there is one."""
+    return None if choice.is_hopeless else _best_or_none(choice.rules, QUICK_EFFORT, seed=0)
+
+
+def best_schedules(choice: Choice, settings: RouteSettings, seed: int) -> list[Schedule]:
+    """As many as were asked for and can be found, the best first."""
+    if choice.is_hopeless:
+        return []
+    problem, count = _valued(choice, settings), choice.outing.request.routes
+    first = _after_swap(choice, problem)
+    if settings.method == "t-route":
+        log_chances = np.log(np.maximum(choice.step_chances, SMALLEST_CHANCE))
+        return likeliest_routes(
+            first, log_chances, count, settings.buffer_minutes, overrun=settings.overrun
+        )
+
+    budget_minutes = problem.budget_minutes + settings.overrun * settings.buffer_minutes
+    found: list[Schedule] = []
+    while len(found) < count:
+        earlier = [route.stops for route in found]
+        asked = replace(
+            problem if found else first, budget_minutes=budget_minutes, earlier_routes=earlier
+        )
+        route = _best_or_none(asked, settings.effort, seed)
+        if route is None or (found and route.minutes < LEAST_SHARE_OF_BEST * found[0].minutes):
+            break
+        found.append(route)
+    return found
+
+
+def _valued(choice: Choice, settings: RouteSettings) -> Problem:
+    """The rules, with what each stop and step is worth. Prices follow the stops on offer."""
+    outing, options = choice.outing, choice.options
+    stays = np.array([option.stay_minutes for option in options])
+    worth = np.array([option.appeal for option in options]) * stays**STAY_POWER
+    good = slice(round(GOOD_STOPS_AN_HOUR * outing.request.hours) + len(outing.wishes.must_see))
+    good_stop = float(np.median(worth[good])) or 1.0
+    good_minute = good_stop / float(np.median(stays[good]))
+    kinds = outing.knowledge.city.places["kind"].iloc[choice.places]
+    theme = np.where(kinds == "unknown", NO_THEME, pd.factorize(kinds)[0])
+    return replace(
+        choice.rules,
+        worth=_with_ends(worth[:, None] * outing.liveliness(choice.places) ** LIVELINESS_POWER),
+        leg_bonus=settings.transition_weight * good_stop * np.sqrt(choice.step_chances),
+        travel_price=settings.travel_cost * good_minute,
+        wait_price=WAIT_COST * good_minute,
+        theme=np.append(theme, [NO_THEME, NO_THEME]),
+        repeat_factor=1 - settings.variety,
+    )
+
+
+def _after_swap(choice: Choice, problem: Problem) -> Problem:
+    """The stops that were kept, and one in place of the stop that was not."""
+    if not choice.outing.request.kept:
+        return problem
+    required = [*problem.required, *choice.nodes_of(choice.outing.wishes.kept)]
+    stops = choice.outing.request.stops or len(required) + 1
+    return replace(problem, required=required, least_stops=stops, most_stops=stops)
+
+
+def _best_or_none(problem: Problem, effort: float, seed: int) -> Schedule | None:
+    try:
+        return best_route(problem, effort, seed)
+    except NoRouteError:
+        return None
+
+
+def _with_ends(of_options: Floats) -> Floats:
+    return np.concatenate([of_options, np.zeros((2, *of_options.shape[1:]))])

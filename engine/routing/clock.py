@@ -1,0 +1,38 @@
+"""Minutes since setting out, and the times that the city's clocks show for them."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+MINUTE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class OutingClock:
+    """Counts in UTC, because sums on local times go wrong when the clocks change."""
+
+    zone: ZoneInfo
+    departure: datetime
+
+    @classmethod
+    def starting(cls, at: datetime, timezone: str) -> "OutingClock":
+        """A local time that happens twice is the first; one that is skipped moves on an hour."""
+        zone = ZoneInfo(timezone)
+        return cls(zone, (at if at.tzinfo else at.replace(tzinfo=zone)).astimezone(UTC))
+
+    def time_at(self, minutes: float) -> datetime:
+        return (self.departure + minutes * MINUTE).astimezone(self.zone)
+
+    def minutes_at(self, time: datetime) -> float:
+        return (time.astimezone(UTC) - self.departure) / MINUTE
+
+    def minutes_at_hour(self, days_on: int, hour: float) -> float:
+        """When the clocks show this hour, some days after the day of departure."""
+        midnight = self.time_at(0).replace(hour=0, minute=0, fold=0)
+        return self.minutes_at(midnight + timedelta(days=days_on, hours=hour))
+
+
+def duration_text(minutes: float) -> str:
+    """Such as "45 min", "2 h" or "2 h 5 min"."""
+    hours, rest = divmod(round(minutes), 60)
+    return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (rest, "min")) if n) or "0 min"

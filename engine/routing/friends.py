@@ -1,0 +1,41 @@
+"""What a traveller's friends like, as in Figure 6 of the SSTREC paper."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from engine.errors import MissingInputError
+from engine.next_stop import NextStopModel, Traveller
+from engine.privacy import count_people
+
+MOST_ROWS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class FriendsTastes:
+    """The most liked first. No row rests on fewer friends than the privacy rules ask."""
+
+    topics: pd.DataFrame
+    """topic, share."""
+    places: pd.DataFrame
+    """name, friends."""
+
+
+def friends_tastes(model: NextStopModel, user_id: str) -> FriendsTastes:
+    city = model.city
+    user = city.user_number(user_id)
+    mix = model.friends_topic_mix(Traveller(user))
+    if mix is None:
+        raise MissingInputError(
+            f"Friends' topics and places appear once {city.privacy.min_visitors} friends share "
+            "them, so that no one friend can be made out."
+        )
+    topics = pd.DataFrame({"topic": model.topics.labels, "share": mix})
+    by_friends = city.visits["user"].isin(city.friendships[[user]].indices)
+    visits = city.visits[by_friends & city.visits["place"].isin(city.shown)]
+    counts = count_people(visits, ["place"], city.privacy).nlargest(MOST_ROWS, "visitors")
+    names = city.places["name"].iloc[counts["place"]].to_numpy()
+    return FriendsTastes(
+        topics[mix > 0].nlargest(MOST_ROWS, "share"),
+        pd.DataFrame({"name": names, "friends": counts["visitors"].to_numpy()}),
+    )

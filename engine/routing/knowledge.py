@@ -1,0 +1,52 @@
+"""What is known of a city before any route is asked for."""
+
+from dataclasses import dataclass
+
+from engine.arrays import Floats, Ints
+from engine.city import City
+from engine.next_stop import NextStopModel
+from engine.ranking import Ranking
+from engine.routing.appeal import general_appeal
+from engine.routing.clock import OutingClock
+from engine.routing.habits import Habits, visiting_habits
+from engine.routing.hours import Hours, assumed_hours, posted_hours, usual_hours
+from engine.routing.stays import stay_minutes
+from engine.routing.travel import Travel
+
+
+@dataclass(frozen=True, eq=False)
+class Knowledge:
+    """The models of one city. Arrays have one row a place."""
+
+    city: City
+    ranking: Ranking
+    next_stop: NextStopModel
+    travel: Travel
+    appeal: Floats
+    stay_minutes: Floats
+    habits: Habits | None
+
+    def hours(self, places: Ints, clock: OutingClock) -> list[Hours]:
+        """Posted hours where there are any, else usual ones, else those of the place's kind."""
+        rows = self.city.places.iloc[places][["opening_hours", "lat", "lon", "kind"]]
+        return [
+            posted_hours(text, lat, lon, clock)
+            or (usual_hours(self.habits, place, kind, clock) if self.habits else None)
+            or assumed_hours(kind, clock)
+            for place, text, lat, lon, kind in rows.itertuples()
+        ]
+
+
+def gather_knowledge(
+    city: City, ranking: Ranking, next_stop: NextStopModel, travel: Travel
+) -> Knowledge:
+    city.require_shown_places()
+    return Knowledge(
+        city,
+        ranking,
+        next_stop,
+        travel,
+        appeal=general_appeal(city, ranking),
+        stay_minutes=stay_minutes(city, travel.settings),
+        habits=visiting_habits(city),
+    )

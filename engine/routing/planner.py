@@ -1,0 +1,69 @@
+"""A request in, a plan out."""
+
+from collections.abc import Iterator
+
+from engine.errors import InputError
+from engine.routing.choosing import Choice, best_schedules
+from engine.routing.compromises import LONGEST_WAIT_MINUTES, Compromise, compromise
+from engine.routing.describing import described_routes
+from engine.routing.knowledge import Knowledge
+from engine.routing.outing import Outing
+from engine.routing.request import RouteRequest
+from engine.routing.route import Plan, Route
+from engine.routing.spots import spot_of
+from engine.settings.routing import RouteSettings
+
+MOST_COMPROMISES = 12
+LITTLE_OF_THE_BUDGET = 0.6
+
+CLOCK_NOTES = {
+    "doubtful": "The data's times of day look wrong, so no visiting hours are taken from them.",
+    "dates": "The data has no times of day, so stays and visiting hours are the usual ones for each kind of place.",
+    "none": "The data has no times, so stays and visiting hours are the usual ones for each kind of place.",
+}
+
+
+def plan_routes(
+    knowledge: Knowledge, request: RouteRequest, settings: RouteSettings, seed: int
+) -> Plan:
+    """The best routes for the request or, if it has none, for the nearest request that has."""
+    made: list[Compromise] = []
+    while len(made) <= MOST_COMPROMISES:
+        choice = Choice(Outing(knowledge, made[-1].request if made else request))
+        if schedules := best_schedules(choice, settings, seed):
+            routes = described_routes(choice, schedules)
+            notes = (*_names_taken(knowledge, request), *_caveats(choice.outing, routes))
+            return Plan(routes, choice.outing.request, _explanation(made), notes)
+        made.append(compromise(choice))
+    raise InputError(f"{made[0].reason} Allow more time, or ask for less.")
+
+
+def _explanation(made: list[Compromise]) -> str:
+    if not made:
+        return ""
+    reasons = " ".join(dict.fromkeys(step.reason for step in made))
+    return f"{reasons} The nearest plan that works {' and '.join(step.remedy for step in made)}."
+
+
+def _names_taken(knowledge: Knowledge, request: RouteRequest) -> Iterator[str]:
+    for text in dict.fromkeys(
+        (request.start, request.end, *request.must_see, *request.never, *request.seen)
+    ):
+        spot = spot_of(knowledge.city, text) if text else None
+        if spot and spot.place_id not in ("", text):
+            yield f"Took {text!r} to be {spot.name} (id {spot.place_id})."
+
+
+def _caveats(outing: Outing, routes: tuple[Route, ...]) -> Iterator[str]:
+    request, best = outing.request, routes[0]
+    if len(routes) < request.routes:
+        yield (
+            f"Found {len(routes)} of {request.routes} routes: any other would repeat more than "
+            "half of their stops. More time, or fewer must-see places, leaves room for more."
+        )
+    if best.stops[0].wait_minutes > LONGEST_WAIT_MINUTES:
+        yield f"Little is open before {best.stops[0].arrive:%H:%M}, so you could set out later."
+    if best.minutes < LITTLE_OF_THE_BUDGET * outing.budget_minutes and not request.stops:
+        yield f"Nothing more that is worth a visit is open and in reach after {best.finish:%H:%M}."
+    if note := CLOCK_NOTES.get(outing.knowledge.city.clock):
+        yield note
