@@ -28,12 +28,11 @@ SWEEP_OVERHEAD_STEPS = 10_000
 
 
 class Priors(NamedTuple):
-    """Rho; sigma for each place; alpha for each user and topic; delta summed over places."""
+    """Rho; sigma for each place; alpha for each user and topic."""
 
     switch: float
     popular: Floats
     taste: Floats
-    step: float
 
 
 class Problem(NamedTuple):
@@ -70,7 +69,6 @@ def counts_of(problem: Problem, state: State) -> Counts:
         popular_total=popular.sum(keepdims=True),
         taste=taste,
         taste_total=taste.sum(axis=1),
-        leaving=priors.step + tally(steps.origin[by_topic], topic, (places, topics)).toarray(),
     )
 
 
@@ -100,7 +98,8 @@ class Chain:
 
     def forget_samples(self) -> None:
         self.count_sums = [np.zeros_like(table) for table in self.counts]
-        self.move_sums = tally([], [], (self.counts.leaving.size, len(self.counts.popular)))
+        places, topics = len(self.counts.popular), self.counts.taste.shape[1]
+        self.move_sums = tally([], [], (places * topics, places))
 
     def _take_sample(self) -> None:
         steps, choice = self._problem.steps, self.state.choice
@@ -131,7 +130,7 @@ def run_chains(
     tables = zip(*(chain.count_sums for chain in chains), strict=True)
     return Posterior(
         counts=Counts(*(np.sum(by_chain, axis=0) / samples for by_chain in tables)),
-        moves=reduce(add, (chain.move_sums for chain in chains)) / samples,
+        moves=sparse.csr_array(reduce(add, [chain.move_sums for chain in chains]) / samples),
         convergence=convergence,
     )
 

@@ -1,8 +1,8 @@
 """One sweep of SSTREC's collapsed Gibbs sampler.
 
 Each step has a `person` whose taste it follows (the paper's f) and a `choice`: a topic (d = 1, z)
-or popularity (d = 0). The table of topic by previous place by place is never stored: the steps are
-sorted, so its one row in use is counted afresh from the steps between the same two places.
+or popularity (d = 0). The table of topic by previous place by place is never stored. The steps are
+sorted, so the two rows of it that a step needs are counted afresh from its neighbours.
 """
 
 from typing import NamedTuple
@@ -17,13 +17,15 @@ BY_POPULARITY = -1
 
 
 class Steps(NamedTuple):
-    """The observed steps, sorted by origin and place.
+    """The observed steps, sorted by origin and place, and their prior (delta).
 
     Attributes:
-        pair_starts: where each run of steps between the same two places starts, and the end.
-        pair_prior: for each run, its delta before it is scaled for a topic.
-        pair_topic: for each run, the topic of the place stepped to.
-        topic_scale: shape (places, topics). Makes each origin's delta add up to the step prior.
+        pair_starts: the first step between each pair of places, and the end.
+        origin_starts: the first pair of each origin, and the end.
+        pair_prior: each pair's delta, before it is scaled for a topic.
+        pair_topic: the topic of the place stepped to.
+        pair_cell: the origin's row in `topic_scale`.
+        topic_scale: makes the deltas of one origin and topic add up to `strength`.
         off_topic: a further factor on delta for a place outside the topic.
     """
 
@@ -31,10 +33,13 @@ class Steps(NamedTuple):
     origin: Ints
     place: Ints
     pair_starts: Ints
+    origin_starts: Ints
     pair_prior: Floats
     pair_topic: Ints
-    topic_scale: Floats
+    pair_cell: Ints
+    topic_scale: NDArray[np.float32]
     off_topic: float
+    strength: float
 
 
 class People(NamedTuple):
@@ -60,7 +65,6 @@ class Counts(NamedTuple):
         switch: shape (users, 2). Steps by popularity and by topic (n UD + rho).
         popular: each place's steps by popularity (n V + sigma).
         taste: shape (users, topics). Steps that followed each person (n ZU + alpha).
-        leaving: shape (places, topics). Steps from each place (n ZV + delta, over all places).
     """
 
     switch: Floats
@@ -68,7 +72,6 @@ class Counts(NamedTuple):
     popular_total: Floats
     taste: Floats
     taste_total: Floats
-    leaving: Floats
 
 
 class State(NamedTuple):
@@ -78,55 +81,45 @@ class State(NamedTuple):
     choice: Ints
 
 
+class Rows(NamedTuple):
+    """n ZV for the pair in hand, and its sum over that origin. BY_POPULARITY is the last entry."""
+
+    in_pair: Floats
+    from_origin: Floats
+
+
 @compiled
 def sweep(steps: Steps, people: People, counts: Counts, state: State, draws: Floats) -> float:
     """Resample every step, with three uniform draws each. Returns the steps' log-probability."""
-    topics = counts.taste.shape[1]
-    in_pair, running = np.zeros(topics), np.zeros(topics + 1)
+    choices = counts.taste.shape[1] + 1
+    rows, running = Rows(np.zeros(choices), np.zeros(choices)), np.zeros(choices)
     log_probability = 0.0
-    for pair in range(len(steps.pair_prior)):
-        run = range(steps.pair_starts[pair], steps.pair_starts[pair + 1])
-        for step in run:
-            if state.choice[step] != BY_POPULARITY:
-                in_pair[state.choice[step]] += 1
-        for step in run:
-            person = state.person[step]
-            count_step(steps, counts, in_pair, step, person, state.choice[step], -1.0)
+    for origin in range(len(steps.origin_starts) - 1):
+        pairs = steps.origin_starts[origin], steps.origin_starts[origin + 1]
+        leaving = steps.pair_starts[pairs[0]], steps.pair_starts[pairs[1]]
+        _count_run(rows.from_origin, state.choice, leaving, 1.0)
+        for pair in range(*pairs):
+            run = steps.pair_starts[pair], steps.pair_starts[pair + 1]
+            _count_run(rows.in_pair, state.choice, run, 1.0)
+            for step in range(*run):
+                person = state.person[step]
+                _count_step(steps, counts, rows, step, person, state.choice[step], -1.0)
+                total = weigh_choices(steps, people, counts, rows, pair, step, person, running)
+                choice = _drawn_choice(people, person, running, total * draws[step, 0])
 
-            total = weigh_choices(steps, people, counts, in_pair, pair, step, person, running)
-            log_probability += np.log(total)
-            option = _first_past(running, 0, total * draws[step, 0])
-            label = people.label_starts[person] + option - 1
-            choice = people.label[label] if option > 0 else BY_POPULARITY
+                # One Metropolis step, so that a thousand friends cost little more than one.
+                other = _drawn_member(people, steps.user[step], draws[step, 1])
+                if other != person and draws[step, 2] < odds_of_person(
+                    counts, choice, other, person
+                ):
+                    person = other
 
-            # One Metropolis step, so that a thousand friends cost little more than one.
-            circle = people.circle_starts[steps.user[step]]
-            other = people.member[_first_past(people.running_weight, circle, draws[step, 1])]
-            if other != person and draws[step, 2] < odds_of_person(counts, choice, other, person):
-                person = other
-
-            state.person[step], state.choice[step] = person, choice
-            count_step(steps, counts, in_pair, step, person, choice, 1.0)
-        for step in run:
-            in_pair[state.choice[step]] = 0
+                state.person[step], state.choice[step] = person, choice
+                _count_step(steps, counts, rows, step, person, choice, 1.0)
+                log_probability += np.log(total)
+            _count_run(rows.in_pair, state.choice, run, -1.0)
+        _count_run(rows.from_origin, state.choice, leaving, -1.0)
     return log_probability
-
-
-@compiled
-def count_step(
-    steps: Steps, counts: Counts, in_pair: Floats, step: int, person: int, choice: int, by: float
-) -> None:
-    """Put a step into the counts (by 1), or take it out (by -1)."""
-    if choice == BY_POPULARITY:
-        counts.switch[steps.user[step], 0] += by
-        counts.popular[steps.place[step]] += by
-        counts.popular_total[0] += by
-    else:
-        counts.switch[steps.user[step], 1] += by
-        counts.taste[person, choice] += by
-        counts.taste_total[person] += by
-        counts.leaving[steps.origin[step], choice] += by
-        in_pair[choice] += by
 
 
 @compiled
@@ -134,7 +127,7 @@ def weigh_choices(
     steps: Steps,
     people: People,
     counts: Counts,
-    in_pair: Floats,
+    rows: Rows,
     pair: int,
     step: int,
     person: int,
@@ -144,17 +137,18 @@ def weigh_choices(
 
     Fills in a running sum, over popularity and then the person's labels, and returns its end.
     """
-    user, origin = steps.user[step], steps.origin[step]
+    user = steps.user[step]
     by_topic = counts.switch[user, 1] / (counts.switch[user, 0] + counts.switch[user, 1])
     total: float = (1 - by_topic) * counts.popular[steps.place[step]] / counts.popular_total[0]
     running[0] = total
     scale = by_topic / counts.taste_total[person]
-    first, own_topic = people.label_starts[person], steps.pair_topic[pair]
+    first = people.label_starts[person]
+    prior, own_topic, cell = steps.pair_prior[pair], steps.pair_topic[pair], steps.pair_cell[pair]
     for option in range(people.label_starts[person + 1] - first):
         topic = people.label[first + option]
-        delta = steps.pair_prior[pair] * steps.topic_scale[origin, topic]
+        delta = prior * steps.topic_scale[cell, topic]
         delta *= 1.0 if topic == own_topic else steps.off_topic
-        chance = (in_pair[topic] + delta) / counts.leaving[origin, topic]
+        chance = (rows.in_pair[topic] + delta) / (rows.from_origin[topic] + steps.strength)
         total += scale * counts.taste[person, topic] * chance
         running[option + 1] = total
     return total
@@ -170,7 +164,41 @@ def odds_of_person(counts: Counts, choice: int, other: int, person: int) -> floa
 
 
 @compiled
-def _first_past(running: Floats, index: int, target: float) -> int:
-    while running[index] < target:
+def _count_step(
+    steps: Steps, counts: Counts, rows: Rows, step: int, person: int, choice: int, by: float
+) -> None:
+    """Put a step into the counts (by 1), or take it out (by -1)."""
+    rows.in_pair[choice] += by
+    rows.from_origin[choice] += by
+    if choice == BY_POPULARITY:
+        counts.switch[steps.user[step], 0] += by
+        counts.popular[steps.place[step]] += by
+        counts.popular_total[0] += by
+    else:
+        counts.switch[steps.user[step], 1] += by
+        counts.taste[person, choice] += by
+        counts.taste_total[person] += by
+
+
+@compiled
+def _count_run(row: Floats, choice: Ints, run: tuple[int, int], by: float) -> None:
+    for step in range(*run):
+        row[choice[step]] += by
+
+
+@compiled
+def _drawn_choice(people: People, person: int, running: Floats, target: float) -> int:
+    option = 0
+    while running[option] < target:
+        option += 1
+    if option == 0:
+        return BY_POPULARITY
+    return int(people.label[people.label_starts[person] + option - 1])
+
+
+@compiled
+def _drawn_member(people: People, user: int, target: float) -> int:
+    index = people.circle_starts[user]
+    while people.running_weight[index] < target:
         index += 1
-    return index
+    return int(people.member[index])

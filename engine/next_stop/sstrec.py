@@ -35,6 +35,7 @@ class Sstrec(Scorer):
         self._counts, self._moves = posterior.counts, posterior.moves
         self.convergence = posterior.convergence
         self._mixes = shares(self._counts.taste)
+        self._usual_switch = self._counts.switch.mean(axis=0)
         self._usual_mix = shares(topics.counts(city.visit_counts).sum(axis=0))
         kinds = one_hot(kind_numbers(city), len(KINDS))
         self._mix_of_kind = shares((kinds.T @ topics.members).toarray())
@@ -45,14 +46,17 @@ class Sstrec(Scorer):
 
     def chances(self, who: Situations, previous: Ints, places: Ints) -> Floats:
         """Equation 7. Beyond the distance threshold only its popularity term is left."""
-        counts = self._counts
-        switch = np.where(
-            who.user[:, None] == NEWCOMER, counts.switch.mean(0), counts.switch[who.user]
-        )
-        by_topic = shares(switch)[:, 1:]
-        topic_weight = by_topic * self.topic_mix(who, self._topics) / counts.leaving[previous]
+        counts, topics = self._counts, len(self._topics)
+        is_new = who.user[:, None] == NEWCOMER
+        by_topic = shares(np.where(is_new, self._usual_switch, counts.switch[who.user]))[:, 1:]
+        moves = self._moves[(previous[:, None] * topics + np.arange(topics)).ravel()]
+        leaving = moves.sum(axis=1).reshape(-1, topics) + self._settings.step_prior
+        topic_weight = by_topic * self.topic_mix(who, self._topics) / leaving
+
+        rows = np.arange(topic_weight.size)
+        counted = tally(rows // topics, rows, (len(previous), len(rows)), topic_weight.ravel())
         return np.asarray(
-            self._counted(topic_weight, previous, places)
+            pick(counted @ moves, places)
             + self._guessed(topic_weight, previous, places)
             + (1 - by_topic) * (counts.popular[places] / counts.popular_total)
         )
@@ -76,18 +80,12 @@ class Sstrec(Scorer):
         theirs = shares(closeness @ self._mixes)
         return shares(self._settings.own_weight * own + (1 - self._settings.own_weight) * theirs)
 
-    def _counted(self, topic_weight: Floats, previous: Ints, places: Ints) -> Floats:
-        query, topic = np.indices(topic_weight.shape).reshape(2, -1)
-        row = previous[query] * len(self._topics) + topic
-        shape = (len(previous), self._moves.shape[0])
-        return pick(tally(query, row, shape, topic_weight.ravel()) @ self._moves, places)
-
     def _guessed(self, topic_weight: Floats, previous: Ints, places: Ints) -> Floats:
-        steps = self.problem.steps
-        scaled = topic_weight * steps.topic_scale[previous]
-        by_topic = steps.off_topic * scaled.sum(1, keepdims=True) + (1 - steps.off_topic) * scaled
-        of_places = pick(by_topic, self._topics.of_place[places])
-        return of_places * self._prior.weights(previous, places)
+        """The part of equation 7 that comes from the prior on steps."""
+        prior = self._prior
+        scaled = topic_weight * self.problem.steps.topic_scale[prior.cell_of[previous]]
+        by_place = pick(prior.with_off_topic(scaled), self._topics.of_place[places])
+        return by_place * prior.weights(previous, places)
 
 
 def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettings) -> Problem:
@@ -103,7 +101,6 @@ def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettin
             switch=settings.switch_prior,
             popular=settings.popularity_prior * sigma,
             taste=np.where(labels, settings.topic_prior, 0.0),
-            step=settings.step_prior,
         ),
     )
 
@@ -120,10 +117,13 @@ def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
         origin=origin,
         place=place,
         pair_starts=np.append(starts, len(user)),
+        origin_starts=np.append(np.unique(origin[starts], return_index=True)[1], len(starts)),
         pair_prior=weight[weight > 0][starts],
         pair_topic=prior.topics.of_place[place[starts]],
+        pair_cell=prior.cell_of[origin[starts]],
         topic_scale=strength / prior.totals,
         off_topic=prior.off_topic,
+        strength=strength,
     )
 
 

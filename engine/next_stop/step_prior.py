@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.city import City
@@ -38,23 +39,31 @@ class StepPrior:
         return self._pull[places] * self._nearness(metres_between(self._cells_m, previous, places))
 
     @cached_property
-    def totals(self) -> Floats:
-        """The weights from each place, summed over all shown places. Shape (places, topics)."""
+    def cell_of(self) -> Ints:
+        return np.unique(self._cells_m @ [1, 1j], return_inverse=True)[1]
+
+    @cached_property
+    def totals(self) -> NDArray[np.float32]:
+        """The weights from each cell, summed over all shown places. Shape (cells, topics)."""
         shown = self.city.shown
-        _, origins, cell_of = np.unique(self._cells_m @ [1, 1j], True, True)
-        _, first, target_of = np.unique(cell_of[shown], True, True)
+        origins = np.unique(self.cell_of, return_index=True)[1]
+        _, first, target_of = np.unique(self.cell_of[shown], return_index=True, return_inverse=True)
         shape = (len(first), len(self.topics))
-        pull = tally(target_of, self.topics.of_place[shown], shape, self._pull[shown]).toarray()
-        pull = self.off_topic * pull.sum(axis=1, keepdims=True) + (1 - self.off_topic) * pull
-        pull = pull.astype(np.float32)
+        inside = tally(target_of, self.topics.of_place[shown], shape, self._pull[shown]).toarray()
+        pull = self.with_off_topic(inside).astype(np.float32)
         batches = np.array_split(origins, 1 + len(origins) * len(first) // PAIRS_A_BATCH)
-        targets = shown[first][None]
-        totals = [
-            self._nearness(metres_between(self._cells_m, batch, targets)) @ pull
-            for batch in batches
-        ]
-        by_cell = np.concatenate(totals, dtype=np.float64)
-        return np.asarray(np.where(by_cell > 0, by_cell, 1)[cell_of])
+        totals = np.concatenate(
+            [
+                self._nearness(metres_between(self._cells_m, batch, shown[None, first])) @ pull
+                for batch in batches
+            ]
+        )
+        return np.where(totals > 0, totals, 1).astype(np.float32)
+
+    def with_off_topic(self, by_topic: Floats) -> Floats:
+        """Each topic's column, plus the little that it gets of all the others."""
+        everything = by_topic.sum(axis=1, keepdims=True)
+        return np.asarray(by_topic + self.off_topic * (everything - by_topic))
 
     def _nearness(self, metres: Floats) -> Floats:
         return np.asarray(
