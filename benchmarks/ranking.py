@@ -14,7 +14,14 @@ from benchmarks.planted_sights import calibration, planted_checkins
 from engine.city import City
 from engine.city.kinds import UNKNOWN
 from engine.errors import InputError
-from engine.evaluation.guide import Guide, Judge, at_paper_scale, guide_scores, read_guide
+from engine.evaluation.guide import (
+    PRECISION_DEPTH,
+    Guide,
+    Judge,
+    at_paper_scale,
+    guide_scores,
+    read_guide,
+)
 from engine.intake import Sources
 from engine.progress import no_progress
 from engine.ranking import rank_places
@@ -47,7 +54,8 @@ def main(args: list[str]) -> dict[str, object]:
     for name, study in studies.items():
         report(f"{name}, 90 clusters", guide_scores(at_paper_scale(study), guide))
         report(f"{name}, ablation", _ablation(study, guide))
-    report("top 20 kept across seeds", pd.DataFrame(map(_steadiness, studies.values()), [*studies]))
+    steadiness = {name: _steadiness(study, guide) for name, study in studies.items()}
+    report("other seeds", pd.DataFrame(steadiness).T)
     for share in PLANTED_SHARES:
         report(f"calibration, synthetic city with {share:.0%} sights", _calibration(share))
     report("seconds", _times(studies["gowalla-new-york"].city))
@@ -73,10 +81,12 @@ def _ablation(study: Study, guide: Guide) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-def _steadiness(study: Study) -> dict[str, int]:
-    best = study.ranking.order[:20]
-    others = (rank_places(study.city, RankingSettings(), seed).order[:20] for seed in SEEDS)
-    return {"fewest": min(len(np.intersect1d(best, other)) for other in others)}
+def _steadiness(study: Study, guide: Guide) -> dict[str, float]:
+    orders = [rank_places(study.city, RankingSettings(), seed).order for seed in SEEDS]
+    kept = [len(np.intersect1d(study.ranking.order[:20], order[:20])) for order in orders]
+    judge = Judge.by_radius(study.city, guide)
+    precisions = [judge.hits(order[:PRECISION_DEPTH]).mean() for order in orders]
+    return {"top 20 kept": min(kept), "least P@50": min(precisions), "most P@50": max(precisions)}
 
 
 def _calibration(share: float) -> pd.DataFrame:

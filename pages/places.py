@@ -7,7 +7,7 @@ from engine.errors import MissingInputError
 from pages.parts.places_checks import comparison, guide_check
 from pages.parts.places_detail import place_detail
 from pages.parts.places_filters import filter_inputs
-from pages.parts.places_list import downloads, list_choice, place_table, selected_place
+from pages.parts.places_list import list_choice, place_table, selected_place
 from pages.parts.places_map import place_map
 from pages.parts.places_view import View
 from pages.shared.layout import explained, header
@@ -18,8 +18,7 @@ header("Places", f"What is worth a visit in {literal(current_study().tables.name
 study = current_study()
 study.city.require_shown_places()
 
-toolbar = st.container(horizontal=True, vertical_alignment="center")
-with toolbar:
+with st.container(horizontal=True, vertical_alignment="center"):
     chosen_list = list_choice()
     place_filter, visit_filter = filter_inputs(study.city)
 
@@ -41,9 +40,7 @@ map_column, table_column = st.columns(2)
 with map_column:
     place_map(listed, place)
 with table_column:
-    listed = place_table(view, listed, place, chosen_list)
-with toolbar:
-    downloads(view, listed)
+    place_table(view, listed, place)
 
 detail_tab, compare_tab, guide_tab = st.tabs(
     ["Selected place", "Compare methods", "Check against a guide"],

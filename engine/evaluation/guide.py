@@ -15,7 +15,15 @@ from engine.ranking.model import INTERESTING
 from engine.settings.ranking import RANKING_METHODS
 from engine.study import Study
 
-__all__ = ["Guide", "Judge", "at_paper_scale", "guide_judge", "guide_scores", "read_guide"]
+__all__ = [
+    "PRECISION_DEPTH",
+    "Guide",
+    "Judge",
+    "at_paper_scale",
+    "guide_judge",
+    "guide_scores",
+    "read_guide",
+]
 
 NDCG_DEPTHS = (10, 15, 20)
 PRECISION_DEPTH = 50

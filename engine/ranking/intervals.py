@@ -37,7 +37,7 @@ def rank_intervals(
 
 
 def _among(city: City, is_drawn: Flags) -> City:
-    """The same places are ranked, however few of their visitors were drawn; none is shown."""
+    """Only the drawn users. The same places are ranked, however few of their visitors are left."""
     part = city.only(is_drawn[city.visits["user"]])
     ranked = city.places["shown"] & (part.places["visitors"] > 0)
     return replace(part, places=part.places.assign(shown=ranked))

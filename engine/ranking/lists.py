@@ -12,8 +12,8 @@ from engine.ranking.model import INTERESTING
 FAMOUS_PLACES = 20
 GEM_SHARE_OF_FAMOUS = 1 / 3
 GEM_CLEARANCE_M = 150  # anything closer to a busy sight is part of it, and hardly hidden
-DULL = 0.2
-BUSY_QUANTILE = 0.75
+DULL = 0.1
+BUSY_QUANTILE = 0.8
 
 
 @dataclass(frozen=True)

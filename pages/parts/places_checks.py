@@ -12,6 +12,7 @@ from pages.parts.places_view import View
 from pages.shared.session import current_study
 
 TOP = 20
+PLACE_COLUMN = {"Place": st.column_config.TextColumn(width=220)}
 METHOD_NAMES = {
     "sipf-plus": "Saunter's ranking (sipf-plus)",
     "sipf": "The published method (sipf)",
@@ -35,8 +36,8 @@ def comparison(view: View, wanted: PlaceFilter) -> None:
         for column, label, default in zip(columns, ("Method", "Against"), defaults, strict=True)
     ]
     first, second = (each.listed(wanted=wanted) for each in views)
-    columns[0].dataframe(_moves(first, second), hide_index=True)
-    columns[1].dataframe(_moves(second, first), hide_index=True)
+    columns[0].dataframe(_moves(first, second), hide_index=True, column_config=PLACE_COLUMN)
+    columns[1].dataframe(_moves(second, first), hide_index=True, column_config=PLACE_COLUMN)
     shared = first.index[:TOP].intersection(second.index[:TOP])
     st.caption(
         f"They agree on {len(shared)} of their first {min(TOP, len(first))} places. "
@@ -55,7 +56,9 @@ def guide_check() -> None:
     study = current_study()
     if st.toggle("At the paper's scale: the city cut into 90 clusters"):
         study = at_paper_scale(study)
-    st.dataframe(guide_scores(study, guide).round(2))
+    scores = guide_scores(study, guide)
+    two_decimals = st.column_config.NumberColumn(format="%.2f")
+    st.dataframe(scores, column_config=dict.fromkeys(scores.columns, two_decimals))
     study.progress(1, "")
     synthetic_caveat()
     st.caption(

@@ -20,6 +20,7 @@ def filter_inputs(city: City) -> tuple[PlaceFilter, VisitFilter]:
     if st.session_state.get(_CITY) is not city:  # categories, places and dates belong to one city
         st.session_state[_CITY] = city
         _clear()
+    buttons = st.container(horizontal=True, width="content")
     name = st.text_input(
         "Search by name",
         placeholder="Search by name",
@@ -27,14 +28,14 @@ def filter_inputs(city: City) -> tuple[PlaceFilter, VisitFilter]:
         label_visibility="collapsed",
         **_kept("name"),
     )
-    with st.popover("Filters", icon=":material/filter_list:"):
+    with buttons.popover("Filters", icon=":material/filter_list:"):
         places, visits = st.columns(2, gap="medium", width=640)
         with places:
             place_filter = _place_inputs(city, name)
         with visits:
             visit_filter = _visit_inputs(city)
     if visit_filter != VisitFilter() or place_filter != PlaceFilter(within_m=place_filter.within_m):
-        st.button("Clear filters", icon=":material/close:", on_click=_clear)
+        buttons.button("Clear filters", icon=":material/close:", on_click=_clear)
     return place_filter, visit_filter
 
 
@@ -67,7 +68,7 @@ def _visit_inputs(city: City) -> VisitFilter:
     if not city.has_dates:
         return VisitFilter(people=people)
     dates = _dates_input(city)
-    days = st.pills("Days", WEEKDAYS, selection_mode="multi", **_kept("days"))
+    days = st.pills("Days", WEEKDAYS, selection_mode="multi", wrap=True, **_kept("days"))
     hours = WHOLE_DAY
     if city.has_hours:
         hours = st.slider("Hours", *WHOLE_DAY, WHOLE_DAY, format="%d:00", **_kept("hours"))

@@ -11,7 +11,7 @@ from pages.parts.places_view import LISTS, View
 
 HEIGHT_PX = 460
 SELECTED, FOCUS = "places.selected", "places.focus"
-_TABLE, _INTERVALS = "places.table", "places.intervals"
+_TABLE = "places.table"
 COLUMNS = {
     "rank": st.column_config.NumberColumn("Rank", width=45),
     "range": st.column_config.TextColumn(
@@ -49,38 +49,34 @@ def selected_place(listed: pd.DataFrame) -> int:
     return int(matches[0] if len(matches) else listed.index[0])
 
 
-def place_table(view: View, listed: pd.DataFrame, place: int, list_name: str) -> pd.DataFrame:
-    """Draw the table. Returns its places, with their rank intervals if those were asked for."""
+def place_table(view: View, listed: pd.DataFrame, place: int) -> None:
     table_slot = st.container()
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        count = "1 place" if len(listed) == 1 else f"{len(listed):,} places"
-        st.caption(f"{count}, {LISTS[list_name].meaning}.")
-        wants_intervals = st.toggle(
-            "Rank ranges",
-            key=_INTERVALS,
-            help="How sure each rank is, found by ranking many samples of the people.",
-        )
+    footer = st.container(horizontal=True, vertical_alignment="center")
+    count = "1 place" if len(listed) == 1 else f"{len(listed):,} places"
+    footer.caption(f"{count}, by {view.ranking.method}")
     rows = listed.assign(probability=listed["probability"] * 100)
-    if wants_intervals:
+    if footer.toggle("Rank ranges", help="How sure each rank is, from many samples of the people."):
         listed = listed.join(view.intervals)
         rows["range"] = (
             listed["best_rank"].astype(str) + "\u2013" + listed["worst_rank"].astype(str)
         )
+    with footer:
+        _downloads(view, listed)
 
-    st.session_state[_TABLE] = {"selection": {"rows": [listed.index.tolist().index(place)]}}
+    selected_row = listed.index.tolist().index(place)
+    st.session_state[_TABLE] = {"selection": {"rows": [selected_row]}}
     table_slot.dataframe(
         rows[[column for column in COLUMNS if column in rows]],
         height=HEIGHT_PX,
         hide_index=True,
         column_config=COLUMNS,
         key=_TABLE,
-        on_select=partial(_row_clicked, listed["place_id"].tolist()),
+        on_select=partial(_row_clicked, listed["place_id"].tolist(), selected_row),
         selection_mode=["single-row", "single-cell"],
     )
-    return listed
 
 
-def downloads(view: View, listed: pd.DataFrame) -> None:
+def _downloads(view: View, listed: pd.DataFrame) -> None:
     stem = "places-synthetic" if view.city.synthetic else "places"
     with st.popover("Download", icon=":material/download:"):
         st.download_button(
@@ -99,8 +95,9 @@ def downloads(view: View, listed: pd.DataFrame) -> None:
         )
 
 
-def _row_clicked(place_ids: list[str]) -> None:
+def _row_clicked(place_ids: list[str], selected_row: int) -> None:
     selection = st.session_state[_TABLE]["selection"]
     rows = [row for row, _ in selection.get("cells", ())] or selection["rows"]
-    if rows:
+    # The browser also reports back the selection that it was given, which is no click.
+    if rows and rows[0] != selected_row:
         st.session_state[SELECTED] = st.session_state[FOCUS] = place_ids[rows[0]]

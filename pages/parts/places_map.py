@@ -14,7 +14,6 @@ from pages.shared.maps import Clicked, layer, legend, show_map, text_layer, view
 # The last position in the list, the colour and the radius in pixels.
 TIERS = ((10, VERMILION, 11), (50, BLUE, 6), (300, SKY, 3.5))
 NUMBERED, DRAWN = TIERS[0][0], TIERS[-1][0]
-IN_VIEW, SHARE_IN_VIEW = 15, 0.95  # one far-off place must not shrink the centre to a dot
 WHITE = "#FFFFFF"
 
 
@@ -88,8 +87,8 @@ def _circles(name: str, rows: pd.DataFrame, **style: object) -> pydeck.Layer:
 
 def _view(listed: pd.DataFrame) -> pydeck.ViewState:
     """The head of the list. A click in the table centres on its place; one on the map does not."""
-    head = listed.head(IN_VIEW)
-    view = view_of(head["lat"], head["lon"], share=SHARE_IN_VIEW if len(head) > NUMBERED else 1)
+    head = listed.head(NUMBERED)
+    view = view_of(head["lat"], head["lon"])
     for lat, lon in listed.loc[
         listed["place_id"] == st.session_state.get(FOCUS), ["lat", "lon"]
     ].to_numpy():

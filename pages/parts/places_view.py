@@ -12,19 +12,10 @@ from engine.ranking.intervals import rank_intervals
 from engine.ranking.lists import PlaceFilter, busy_but_dull, hidden_gems, narrowed
 from engine.study import Study
 
-
-@dataclass(frozen=True)
-class PlaceList:
-    pick: Callable[[pd.DataFrame, City], pd.DataFrame]
-    meaning: str
-
-
-LISTS = {
-    "Best": PlaceList(lambda table, _: table, "best first"),
-    "Hidden gems": PlaceList(hidden_gems, "likely sights that few people visit"),
-    "Busy, not interesting": PlaceList(
-        busy_but_dull, "much visited, but hardly for their own sake"
-    ),
+LISTS: dict[str, Callable[[pd.DataFrame, City], pd.DataFrame]] = {
+    "Best": lambda table, _: table,
+    "Hidden gems": hidden_gems,
+    "Busy, not interesting": busy_but_dull,
 }
 
 
@@ -53,5 +44,5 @@ class View:
         return View(self.study.changed({"ranking.method": method}), self.city)
 
     def listed(self, name: str = "Best", wanted: PlaceFilter | None = None) -> pd.DataFrame:
-        table = LISTS[name].pick(ranked_places(self.city, self.ranking), self.city)
+        table = LISTS[name](ranked_places(self.city, self.ranking), self.city)
         return narrowed(table, self.city, wanted or PlaceFilter())

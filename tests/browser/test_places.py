@@ -3,7 +3,7 @@ import pandas as pd
 
 from engine.geo import EARTH_RADIUS_M
 from engine.ranking import ranked_places
-from pages.parts.places_map import IN_VIEW, SHARE_IN_VIEW
+from pages.parts.places_map import NUMBERED
 from pages.shared.maps import WORLD_PX, view_of
 
 ROW_PX = 35
@@ -20,8 +20,8 @@ def wait_until_selected(visitor, place):
 
 def offset_px(city, table, centre, place):
     """Where a place is drawn, from the middle of a map that is centred on another."""
-    head = table.head(IN_VIEW)
-    view = view_of(head["lat"], head["lon"], SHARE_IN_VIEW)
+    head = table.head(NUMBERED)
+    view = view_of(head["lat"], head["lon"])
     world_m = 2 * np.pi * EARTH_RADIUS_M * np.cos(np.radians(view.latitude))
     offset_m = city.positions_m[place.name] - city.positions_m[centre.name]
     return offset_m * [1, -1] * WORLD_PX * 2**view.zoom / world_m
