@@ -51,3 +51,18 @@ def test_an_error_in_the_work_reaches_the_caller():
 
     with pytest.raises(InputError, match="No good"):
         for_each([1, 2, 3], work, no_progress, "Working")
+
+
+def test_progress_moves_before_any_item_is_done():
+    seen = Event()
+
+    def work(item, progress):
+        progress(1, "First stage")
+        progress(0, "Second stage")
+        return seen.wait(PATIENCE_SECONDS)
+
+    def watch(share_done, step):
+        if 0 < share_done < 1:
+            seen.set()
+
+    assert for_each([1], work, watch, "Working") == [True]
