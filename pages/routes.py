@@ -1,5 +1,34 @@
 """The Routes page."""
 
-from pages.shared.layout import header
+import streamlit as st
 
-header("Routes")
+from pages.parts.routes_cards import friends_panel, route_cards, route_label
+from pages.parts.routes_controls import main_controls, more_controls
+from pages.parts.routes_map import route_map
+from pages.parts.routes_request import current_request, use_request
+from pages.parts.routes_take_along import take_along
+from pages.shared.layout import header
+from pages.shared.session import current_study
+from pages.shared.text import literal
+
+header("Routes", "Say where you start and how long you have. Click the map to move the start.")
+study = current_study()
+request = current_request(study)
+main_controls(study.city, request)
+more_controls(study.city, request)
+
+plan = study.routes(request)
+with st.container():
+    if plan.compromise:
+        st.warning(literal(plan.compromise))
+        st.button("Use this plan", on_click=use_request, args=(plan.request,))
+    if plan.notes:
+        st.caption(literal(" ".join(plan.notes)))
+route_map(plan)
+route_cards(plan)
+if request.user_id is not None:
+    friends_panel(study, request.user_id)
+
+labels = [route_label(number, route) for number, route in enumerate(plan.routes)]
+chosen = st.selectbox("Route to take along", labels, width=520)
+take_along(plan.routes[labels.index(chosen)], study.city)

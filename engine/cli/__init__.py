@@ -9,6 +9,7 @@ from engine.cli.evaluate import evaluate
 from engine.cli.next import next_stop
 from engine.cli.places import places
 from engine.cli.report import report
+from engine.cli.route import route
 from engine.errors import InputError
 
 BAD_INPUT = 2
@@ -26,7 +27,7 @@ def saunter(context: click.Context) -> None:
         app.main([], standalone_mode=False)
 
 
-for command in (app, places, next_stop, evaluate, report):
+for command in (app, places, next_stop, route, evaluate, report):
     saunter.add_command(command)
 
 

@@ -11,13 +11,15 @@ from engine.ranking import Ranking
 from engine.ranking.model import INTERESTING
 from engine.routing.request import RouteRequest
 
-# Appeal falls with rank like a city's visitor counts: to 0.5 by rank 20, and 0.2 by rank 120.
-RANK_SCALE, RANK_POWER = 8.0, 0.6
+# Appeal falls with rank like a city's visitor counts: to about 0.6 by rank 20, and 0.3 by rank 100.
+RANK_SCALE, RANK_POWER = 10.0, 0.5
 POPULARITY_SHARE = 0.35
-PURPOSE_FACTORS = {"sight": 1.0, "unknown": 0.9, "leisure": 0.6, "routine": 0.0}
+PURPOSE_FACTORS = {"sight": 1.0, "unknown": 0.9, "leisure": 0.55, "routine": 0.0}
+KIND_FACTORS = {"district": 0.55}  # a neighbourhood has no one door to go to
 NAMELESS_FACTOR = 0.7
 BEST_QUANTILE = 0.9
 AIRPORT_REACH_M = 800
+EVENT_DAYS, EVENT_SHARE, EVENT_NEEDS_DAYS = 14, 0.75, 120
 
 # Nobody drops in on a film, a match or a dinner in passing.
 ONLY_IF_ASKED = ("pastime", "stadium", "restaurant")
@@ -45,7 +47,8 @@ def general_appeal(city: City, ranking: Ranking) -> Floats:
         np.maximum(by_rank, by_visitors)
         * purpose.map(PURPOSE_FACTORS).to_numpy()
         * np.where(places["is_named"], 1, NAMELESS_FACTOR)
-        * ~_is_at_airport(places)
+        * places["kind"].map(KIND_FACTORS).fillna(1).to_numpy()
+        * ~(_is_at_airport(places) | _was_an_event(city))
     )
 
 
@@ -83,3 +86,13 @@ def _is_at_airport(places: pd.DataFrame) -> Flags:
         if 2 * around["visitors"][is_airport].sum() > around["visitors"][is_known].sum():
             at_airport[around.index] = True
     return at_airport
+
+
+def _was_an_event(city: City) -> Flags:
+    """Places that nearly everyone saw in the same fortnight, in data that covers months."""
+    visits = city.visits.dropna(subset="day").drop_duplicates(["user", "place"])
+    if visits["day"].nunique() < EVENT_NEEDS_DAYS:
+        return np.zeros(len(city.places), dtype=bool)
+    from_middle = visits["day"] - visits.groupby("place")["day"].transform("median")
+    share = (from_middle.abs() <= EVENT_DAYS / 2).groupby(visits["place"]).mean()
+    return share.reindex(city.places.index, fill_value=0).to_numpy() >= EVENT_SHARE

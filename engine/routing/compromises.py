@@ -11,13 +11,12 @@ from engine.errors import InputError
 from engine.geo import distance_m
 from engine.routing.appeal import is_unasked
 from engine.routing.choosing import Choice, quickest_schedule
-from engine.routing.clock import duration_text
 from engine.routing.outing import Outing
 from engine.routing.request import LONGEST_HOURS, RouteRequest
 from engine.routing.search import Schedule
 from engine.routing.spots import spot_at
+from engine.routing.wording import MODE_WORDS, duration_text
 
-MODE_WORDS = {"walk": "on foot", "cycle": "by bicycle", "drive": "by car"}
 LONGEST_WAIT_MINUTES = 45
 MORNING_HOUR = 10
 BEST_PLACES = 20
@@ -39,7 +38,7 @@ def compromise(choice: Choice) -> Compromise:
             return found
     raise InputError(
         f"No route can be made from the places of {choice.outing.knowledge.city.name}: none that "
-        "may be shown is both worth a visit and open. Name a must-see place, or load more check-ins."
+        "may be shown is both worth a visit and open. Name a must-see place, or load more data."
     )
 
 

@@ -18,7 +18,6 @@ STRONG_TASTE = 1.5
 TOP_PLACES = 50
 THEMES_IN_A_NAME = 2
 TOPICS_A_ROUTE = 3
-COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 
 
 def described_routes(choice: Choice, schedules: list[Schedule]) -> tuple[Route, ...]:
@@ -111,7 +110,7 @@ def _legs(choice: Choice, schedule: Schedule, stops: tuple[Stop, ...]) -> tuple[
 
 
 def _name(choice: Choice, schedule: Schedule, earlier: list[Schedule]) -> str:
-    """Its main themes, and its best stop that no earlier route has, or else its direction."""
+    """Its main themes, and its best stop that no earlier route has."""
     city = choice.outing.knowledge.city
     rows = city.places.iloc[choice.places[list(schedule.stops)]].assign(
         appeal=[choice.options[node].appeal for node in schedule.stops],
@@ -119,13 +118,8 @@ def _name(choice: Choice, schedule: Schedule, earlier: list[Schedule]) -> str:
     )
     themes = rows.groupby(rows["kind"].map(_theme))["appeal"].sum().nlargest(THEMES_IN_A_NAME)
     title = " and ".join(themes.index).capitalize()
-    highlights = rows[rows["is_new"] & rows["is_named"]].nlargest(1, "appeal")
-    if len(highlights):
-        return f"{title}, with {highlights['name'].iloc[0]}"
-    start = choice.outing.wishes.start
-    east_m, north_m = rows[["x", "y"]].mean() - city.plane.to_metres(start.lat, start.lon)
-    point = round(np.arctan2(north_m, east_m) / (2 * np.pi) * len(COMPASS))
-    return f"{title} to the {COMPASS[point]}"
+    highlight = rows.sort_values(["is_new", "is_named", "appeal"])["name"].iloc[-1]
+    return f"{title}, with {highlight}"
 
 
 def _theme(kind: str) -> str:

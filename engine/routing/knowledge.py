@@ -1,6 +1,7 @@
 """What is known of a city before any route is asked for."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from engine.arrays import Floats, Ints
 from engine.city import City
@@ -12,6 +13,7 @@ from engine.routing.habits import Habits, visiting_habits
 from engine.routing.hours import Hours, assumed_hours, posted_hours, usual_hours
 from engine.routing.stays import stay_minutes
 from engine.routing.travel import Travel
+from engine.routing.trips import TripModel, fit_trips
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,10 @@ class Knowledge:
     appeal: Floats
     stay_minutes: Floats
     habits: Habits | None
+
+    @cached_property
+    def trips(self) -> TripModel:
+        return fit_trips(self.city)
 
     def hours(self, places: Ints, clock: OutingClock) -> list[Hours]:
         """Posted hours where there are any, else usual ones, else those of the place's kind."""

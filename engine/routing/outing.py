@@ -1,12 +1,13 @@
 """A request, read against one city."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.next_stop import Traveller
+from engine.routing.appeal import personal_appeal
 from engine.routing.clock import OutingClock
 from engine.routing.hours import Span
 from engine.routing.knowledge import Knowledge
@@ -17,6 +18,7 @@ from engine.routing.stays import tidy_minutes
 STAY_FACTORS = {"relaxed": 1.3, "normal": 1.0, "brisk": 0.75}
 TRAVEL_FACTORS = {"relaxed": 1.15, "normal": 1.0, "brisk": 0.9}
 MEAL_EARLY_MINUTES, MEAL_LATE_MINUTES = 30, 45
+TRIP_APPEAL_POWER = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,25 @@ class Outing:
         user_id = self.request.user_id
         user = None if user_id is None else self.knowledge.city.user_number(user_id)
         return Traveller(user, self.request.interests)
+
+    def check(self) -> None:
+        """Raise InputError if the request names a place, user or interest that is not known."""
+        _ = self.wishes, self.traveller
+
+    @property
+    def is_trip(self) -> bool:
+        """Whether the request is for a set number of stops on the way to somewhere else."""
+        return bool(self.request.stops) and self.wishes.end not in (None, self.wishes.start)
+
+    @cached_property
+    def appeal(self) -> Floats:
+        """Of each place to this traveller. On a trip, what people take in on the way leads."""
+        appeal, traveller, wishes = self.knowledge.appeal, self.traveller, self.wishes
+        if self.is_trip and wishes.end and (stops := self.request.stops):
+            chances = self.knowledge.trips.chances(traveller.user, wishes.start, wishes.end, stops)
+            appeal = chances * appeal**TRIP_APPEAL_POWER
+            traveller = replace(traveller, user=None)  # the chances hold their history already
+        return personal_appeal(appeal, self.knowledge.next_stop, traveller, self.request)
 
     @property
     def budget_minutes(self) -> float:

@@ -16,10 +16,11 @@ from engine.settings.routing import RouteSettings
 MOST_COMPROMISES = 12
 LITTLE_OF_THE_BUDGET = 0.6
 
+_BY_KIND = "so stays and visiting hours are the usual ones for each kind of place."
 CLOCK_NOTES = {
     "doubtful": "The data's times of day look wrong, so no visiting hours are taken from them.",
-    "dates": "The data has no times of day, so stays and visiting hours are the usual ones for each kind of place.",
-    "none": "The data has no times, so stays and visiting hours are the usual ones for each kind of place.",
+    "dates": f"The data has no times of day, {_BY_KIND}",
+    "none": f"The data has no times, {_BY_KIND}",
 }
 
 

@@ -5,19 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.arrays import Floats, Ints
-from engine.geo import distance_m
-from engine.routing.appeal import is_unasked, personal_appeal
+from engine.routing.appeal import is_unasked
 from engine.routing.hours import Hours, Span
+from engine.routing.nearness import nearness_of_places
 from engine.routing.outing import Outing
-from engine.routing.route import Spot
-from engine.routing.spots import spot_at
 from engine.routing.twins import twin_table
 
 FEWEST_OPTIONS, OPTIONS_AN_HOUR, MOST_OPTIONS = 50, 6, 130
 RESTAURANTS = 16
 SPARE_FACTOR = 3  # many of the best turn out to be shut, or twins
-DETOUR_SHARE = 0.35  # a detour of this share of the budget divides a place's chance by e
-FARTHEST_MINUTES = 45
+FEWEST_CLOSE_BY = 3
 MEAL_NEARBY_MINUTES = 45
 MEAL_HOST_SPACING = 4
 
@@ -38,55 +35,38 @@ class Option:
 def shortlist(outing: Outing) -> list[Option]:
     """The places insisted on, then the most promising of the others, then those for a meal."""
     knowledge, request, wishes = outing.knowledge, outing.request, outing.wishes
-    appeal = personal_appeal(knowledge.appeal, knowledge.next_stop, outing.traveller, request)
-    promise = appeal * _handiness(outing)
+    appeal = outing.appeal
+    nearness = nearness_of_places(outing)
+    promise = appeal * nearness.handiness
     insisted = _options(outing, np.array(wishes.must_see + wishes.kept, dtype=np.int64), appeal)
 
     count = min(FEWEST_OPTIONS + round(OPTIONS_AN_HOUR * request.hours), MOST_OPTIONS)
     best = _best(promise * ~is_unasked(knowledge.city, request), count * SPARE_FACTOR)
     open_ones = [option for option in _options(outing, best, appeal) if option.windows]
-    options = insisted + _without_twins(outing, open_ones, insisted)[:count]
+    others = _without_twins(outing, open_ones, insisted)[:count]
+    # A route that opens with hours on the road helps nobody: a compromise will do better.
+    close_by = sum(nearness.is_close[option.place] for option in others)
+    options = insisted + (others if close_by >= min(FEWEST_CLOSE_BY, len(others)) else [])
     if outing.meal_window is None:
         return options
-
-    is_restaurant = (knowledge.city.places["kind"] == "restaurant").to_numpy()
-    restaurants = _options(
-        outing, _best(promise * is_restaurant, RESTAURANTS * SPARE_FACTOR), appeal
-    )
-    chosen = [option for option in insisted if is_restaurant[option.place]][:1]
-    others = _without_twins(outing, restaurants, options, by_spot=False)
-    meals = _as_meals(chosen + others, outing.meal_window)[:RESTAURANTS]
-    if not meals:
-        hosts = options[::MEAL_HOST_SPACING]
-        longer = [
-            replace(host, stay_minutes=host.stay_minutes + MEAL_NEARBY_MINUTES) for host in hosts
-        ]
-        meals = _as_meals(longer, outing.meal_window)
+    meals = _meals(outing, options, appeal, promise, outing.meal_window)
     return list({option.place: option for option in options + meals}.values())
 
 
-def _handiness(outing: Outing) -> Floats:
-    """For each place, from 1 if it is on the way and lively then, down to 0."""
-    city, wishes = outing.knowledge.city, outing.wishes
-    travel = outing.knowledge.travel.settings
-    pace = travel.detour * outing.travel_factor / travel.metres_a_minute(outing.request.mode)
-    lat, lon = city.places["lat"].to_numpy(), city.places["lon"].to_numpy()
-
-    def minutes_from(spot: Spot) -> Floats:
-        return distance_m(spot.lat, spot.lon, lat, lon) * pace
-
-    outward = minutes_from(wishes.start)
-    onward = minutes_from(wishes.end) if wishes.end else np.zeros(len(lat))
-    anchors = [minutes_from(spot_at(city, place)) for place in wishes.must_see]
-    nearest = np.min([outward, onward if wishes.end else outward, *anchors], axis=0)
-    is_candidate = (outing.knowledge.appeal > 0) & ~is_unasked(city, outing.request)
-    is_candidate[list(wishes.ends + wishes.unwanted)] = False
-    if not (nearest[is_candidate] <= FARTHEST_MINUTES).any():
-        return np.zeros(len(lat))
-    detour = np.min([outward + onward - (outward + onward).min(), *anchors], axis=0)
-    fits = outward + onward < outing.budget_minutes
-    lively = np.sqrt(outing.liveliness(np.arange(len(lat))).mean(axis=1))
-    return np.asarray(np.exp(-detour / (DETOUR_SHARE * outing.budget_minutes)) * fits * lively)
+def _meals(
+    outing: Outing, options: list[Option], appeal: Floats, promise: Floats, window: Span
+) -> list[Option]:
+    """Restaurants or, where the data shows none, some of the options with a longer stay."""
+    is_restaurant = (outing.knowledge.city.places["kind"] == "restaurant").to_numpy()
+    insisted = outing.wishes.must_see + outing.wishes.kept
+    chosen = [each for each in options if each.place in insisted and is_restaurant[each.place]]
+    best = _options(outing, _best(promise * is_restaurant, RESTAURANTS * SPARE_FACTOR), appeal)
+    others = _without_twins(outing, best, options, by_spot=False)
+    hosts = [
+        replace(host, stay_minutes=host.stay_minutes + MEAL_NEARBY_MINUTES)
+        for host in options[::MEAL_HOST_SPACING]
+    ]
+    return _as_meals(chosen[:1] + others, window)[:RESTAURANTS] or _as_meals(hosts, window)
 
 
 def _best(promise: Floats, count: int) -> Ints:

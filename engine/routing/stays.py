@@ -11,6 +11,7 @@ from engine.settings.travel import TravelSettings
 SHORTEST_STAY_MINUTES = 10
 SHORTEST_REAL_MINUTES = 5  # anything less is someone checking in to several venues at once
 LONGEST_REAL_MINUTES = 180
+GAP_SHARE = 0.75  # the rest of a gap goes on things that nobody checks in to
 PSEUDO_VISITORS = 10.0
 ROUND_TO_MINUTES = 5
 
@@ -43,7 +44,7 @@ def _log_gaps(city: City, travel: TravelSettings) -> "pd.Series[float]":
     minutes = steps["gap_minutes"] - metres * travel.detour / travel.metres_a_minute("walk")
     # A long gap hides other stops, so it says nothing of this one.
     plausible = minutes.where(minutes <= LONGEST_REAL_MINUTES)
-    return _log_stays(steps.assign(place=steps["origin"]), plausible)
+    return _log_stays(steps.assign(place=steps["origin"]), plausible) + np.log(GAP_SHARE)
 
 
 def _log_stays(visits: pd.DataFrame, minutes: "pd.Series[float]") -> "pd.Series[float]":

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
 from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
 
 from engine.arrays import Flags
 

@@ -16,7 +16,7 @@ class RouteSettings(Group):
     buffer_minutes: float = setting(
         20.0,
         "Time buffer",
-        "A t-route is complete this close to the budget. With overruns, routes may pass it by this.",
+        "A t-route is complete this close to the budget. An overrun is at most this long.",
         low=0,
         high=120,
         unit="min",

@@ -1,0 +1,98 @@
+"""saunter route"""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from engine.cli.options import Data, data_options, note
+from engine.errors import InputError
+
+if TYPE_CHECKING:
+    from engine.routing import Route
+
+SPOT = "NAME|LAT,LON"
+
+
+@click.command()
+@data_options
+@click.option("--start", required=True, metavar=SPOT, help="A place's name or id, or a position.")
+@click.option("--at", required=True, metavar="TIME", help="Local time, such as 2010-06-05T10:00.")
+@click.option("--hours", required=True, type=float, help="The time budget.")
+@click.option("--routes", type=int, help="How many routes. Default: 3.")
+@click.option("--end", metavar=SPOT, help="Default: the last stop.")
+@click.option("--round-trip", is_flag=True, help="End at the start.")
+@click.option("--user", "user_id", metavar="ID", help="Plan for this user of the data.")
+@click.option("--method", metavar="NAME", help="saunter (the default) or t-route.")
+@click.option("--mode", metavar="walk|cycle|drive", help="Default: walk.")
+@click.option("--pace", metavar="relaxed|normal|brisk", help="Default: normal.")
+@click.option("--interest", "interests", multiple=True, metavar="KIND", help="Such as museum.")
+@click.option("--fame", type=float, help="From -1 for hidden places to 1 for famous ones.")
+@click.option("--meal", metavar="HH:MM", help="Stop for a meal at about this time.")
+@click.option("--stops", type=int, help="Exactly this many stops.")
+@click.option("--must-see", multiple=True, metavar="NAME", help="A stop of every route.")
+@click.option("--never", multiple=True, metavar="NAME", help="A stop of no route.")
+@click.option("--seen", multiple=True, metavar="NAME", help="A place that was visited already.")
+@click.option("--stay", "stays", multiple=True, metavar="NAME=MINUTES", help="A stay's length.")
+@click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+def route(data: Data, method: str | None, round_trip: bool, as_json: bool, **asked: object) -> None:
+    """Plan routes from a start point, within a time budget."""
+    from engine.routing import RouteRequest
+
+    if round_trip:
+        if asked["end"]:
+            raise InputError("Give --end or --round-trip, not both.")
+        asked["end"] = asked["start"]
+    request = RouteRequest.of(**{name: value for name, value in asked.items() if value is not None})
+    plan = data.open({"routes.method": method}).routes(request)
+    if plan.compromise:
+        # A script must not take routes for another request to be the ones that it asked for.
+        raise InputError(plan.compromise)
+    for remark in plan.notes:
+        note(remark)
+    if as_json:
+        click.echo(json.dumps({"routes": [_as_json(each) for each in plan.routes]}, indent=2))
+    else:
+        click.echo("\n\n".join(_as_text(each, n) for n, each in enumerate(plan.routes, start=1)))
+
+
+def _as_json(route: Route) -> dict[str, object]:
+    return {
+        "name": route.name,
+        "topics": route.topics,
+        "start": vars(route.start),
+        "end": route.end and vars(route.end),
+        "depart": route.depart.isoformat(),
+        "finish": route.finish.isoformat(),
+        "minutes": route.minutes,
+        "travel_minutes": route.travel_minutes,
+        "stops": [
+            vars(stop) | {"arrive": stop.arrive.isoformat(), "leave": stop.leave.isoformat()}
+            for stop in route.stops
+        ],
+    }
+
+
+def _as_text(route: Route, number: int) -> str:
+    from engine.routing.wording import leg_text, route_summary
+
+    lines = [
+        f"Route {number}: {route.name}",
+        route_summary(route),
+        f"  {route.depart:%H:%M}        Set out from {route.start.name}",
+    ]
+    indent = " " * 15
+    for stop, leg in zip(route.stops, route.legs, strict=False):
+        lines += [
+            f"{indent}({leg_text(leg, route.mode, stop.wait_minutes)})",
+            f"  {stop.arrive:%H:%M}-{stop.leave:%H:%M}  {stop.name}",
+            indent + ". ".join(filter(None, [*stop.reasons, stop.hours])),
+        ]
+    if route.end:
+        lines += [
+            f"{indent}({leg_text(route.legs[-1], route.mode)})",
+            f"  {route.finish:%H:%M}        Arrive at {route.end.name}",
+        ]
+    return "\n".join(lines)

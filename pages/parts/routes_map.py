@@ -1,0 +1,96 @@
+"""The routes on a map. A click anywhere moves the start."""
+
+import numpy as np
+import pandas as pd
+import pydeck
+import streamlit as st
+
+from engine.geo import distance_m
+from engine.palette import rgba, series_colour
+from engine.routing import Leg, Plan, Route
+from pages.parts.routes_cards import route_label
+from pages.parts.routes_request import change_request
+from pages.shared.layout import attempt
+from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, text_layer, view_of
+
+HEIGHT_PX = 480
+MARKER_PX = 21
+LINE_OPACITY = 215
+DASHES_ACROSS = 60
+WHITE, INK = rgba("#FFFFFF"), rgba("#1B1F27")
+
+
+def route_map(plan: Plan) -> None:
+    markers = _markers(plan.routes)
+    lat, lon = markers["lat"], markers["lon"]
+    dash_m = max(float(distance_m(lat.min(), lon.min(), lat.max(), lon.max())), 600) / DASHES_ACROSS
+
+    def start_at(_: str, row: Clicked) -> None:
+        start = row.get("place_id") or f"{row['lat']:.5f}, {row['lon']:.5f}"
+        attempt(lambda: change_request(plan.request, start=start))
+
+    layers = [
+        click_grid(lat, lon, "Start here"),
+        _lines(plan.routes, dash_m),
+        text_layer(
+            "stops",
+            markers,
+            get_color=WHITE,
+            get_pixel_offset="offset",
+            background=True,
+            get_background_color="colour",
+            background_padding=[6, 3],
+            background_border_radius=10,
+            get_border_color=WHITE,
+            get_border_width=1.5,
+        ),
+    ]
+    show_map(layers, view_of(lat, lon), key="route_map", on_click=start_at, height_px=HEIGHT_PX)
+    legend({route_label(n, route): series_colour(n) for n, route in enumerate(plan.routes)})
+    if not all(leg.follows_streets for route in plan.routes for leg in route.legs):
+        st.caption("Dashed legs are estimates. Add streets on the Data page to follow real ones.")
+
+
+def _markers(routes: tuple[Route, ...]) -> pd.DataFrame:
+    """The numbers of a stop that several routes share stand side by side."""
+    start, end = routes[0].start, routes[0].end
+    ends = {"Start": start} | ({"End": end} if end and end != start else {})
+    rows = [(s.lat, s.lon, s.place_id, text, s.name, INK) for text, s in ends.items()]
+    for number, route in enumerate(routes):
+        colour = rgba(series_colour(number))
+        for order, stop in enumerate(route.stops, start=1):
+            tip = f"{stop.name}\n{stop.arrive:%H:%M} to {stop.leave:%H:%M}. Click to start here."
+            rows.append((stop.lat, stop.lon, stop.place_id, str(order), tip, colour))
+    markers = pd.DataFrame(rows, columns=["lat", "lon", "place_id", "text", "tip", "colour"])
+    together = markers.groupby(["lat", "lon"])
+    across_px = (together.cumcount() - (together["text"].transform("size") - 1) / 2) * MARKER_PX
+    return markers.assign(offset=[[x, 0] for x in across_px])
+
+
+def _lines(routes: tuple[Route, ...], dash_m: float) -> pydeck.Layer:
+    """The best route is drawn last, and so on top."""
+    rows = [
+        {"path": path, "colour": rgba(series_colour(number), LINE_OPACITY)}
+        for number, route in reversed(list(enumerate(routes)))
+        for leg in route.legs
+        for path in _strokes(leg, dash_m)
+    ]
+    return layer(
+        "PathLayer",
+        "legs",
+        pd.DataFrame(rows),
+        get_path="path",
+        get_color="colour",
+        get_width=4,
+        width_units="'pixels'",
+        joint_rounded=True,
+    )
+
+
+def _strokes(leg: Leg, dash_m: float) -> list[list[list[float]]]:
+    """One line along the streets, or dashes for an estimate."""
+    if leg.follows_streets:
+        return [np.round(leg.line, 5).tolist()]
+    dashes = max(1, round(leg.metres / dash_m))
+    points = np.linspace(leg.line[0], leg.line[-1], 3 * dashes).round(5).tolist()
+    return [points[first : first + 3 : 2] for first in range(0, len(points), 3)]
