@@ -10,6 +10,7 @@ from markupsafe import Markup
 from engine.city import City
 from engine.export.static_map import Caption, Line, MapPath, Marker, Region, static_map
 from engine.insights import Chart, Map
+from engine.insights.charts import shades
 from engine.insights.maps import PIN_COLOUR
 
 CHART_WIDTH = 740
@@ -29,7 +30,7 @@ def chart_svg(chart: Chart) -> Markup:
         "data": {"values": json.loads(chart.rows.to_json(orient="records"))},
         "width": CHART_WIDTH,
         "autosize": {"type": "fit-x", "contains": "padding"},
-        "config": CHART_STYLE,
+        "config": CHART_STYLE | shades(on_dark=False),
     }
     return Markup(vl_convert.vegalite_to_svg(spec, allowed_base_urls=[]))
 

@@ -45,15 +45,14 @@ class Areas:
     def described(self, city: City, areas: "pd.Series[int]") -> pd.DataFrame:
         """The name, lat, lon and geometry of some areas, with the same index.
 
-        A cell is named after its busiest place that may be shown.
+        A cell is named after its busiest shown place, one with a name if there is any.
         """
         keys = [self.keys[area] for area in areas]
         if self.outlines is not None:
             return self.outlines.iloc[areas].set_axis(areas.index).assign(name=keys)
         places = city.places.iloc[city.shown].assign(area=self.of_place[city.shown])
         leading = places.sort_values(["is_named", "visitors"], ascending=False, kind="stable")
-        leading = leading.drop_duplicates("area").set_index("area")
-        names = ("Around " + leading["name"]).where(leading["is_named"], leading["name"]).to_dict()
+        names = ("Around " + leading.drop_duplicates("area").set_index("area")["name"]).to_dict()
         cells = (
             (names.get(area, f"Cell {key}"), *_rounded(h3.cell_to_latlng(key)), _hexagon(key))
             for area, key in zip(areas, keys, strict=True)

@@ -106,12 +106,18 @@ def _interval(table: pd.DataFrame) -> dict[str, "pd.Series[float]"]:
 
 def _finding(rising: pd.DataFrame, falling: pd.DataFrame) -> str:
     parts = []
-    for verb, places in (("rose", rising), ("fell", falling)):
+    for places, verb, bound, end in (
+        (rising, "rose", "at least", "low"),
+        (falling, "fell", "at most", "high"),
+    ):
         if len(places):
-            lead = "one place" if len(places) == 1 else f"{len(places)} places"
             surest = places.iloc[0]
-            name = f"{surest['name']}, to {surest['ratio']:.2f} times its earlier share"
-            parts.append(f"{lead} {verb} ({name if len(places) == 1 else f'led by {name}'})")
+            lead = (
+                f"one place {verb} ("
+                if len(places) == 1
+                else f"{len(places)} places {verb} (led by "
+            )
+            parts.append(f"{lead}{surest['name']}, to {bound} {surest[end]:.2f} times its share)")
     if not parts:
         return f"{NO_PATTERN}: no place's share of the city's activity clearly rose or fell."
     return f"As a share of the city's activity, {' and '.join(parts)}."

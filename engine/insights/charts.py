@@ -15,6 +15,11 @@ LABEL_WIDTH = 260
 BAR = {"type": "bar", "color": BLUE}
 
 
+def shades(on_dark: bool) -> Channel:
+    """Vega-Lite configuration in which the busiest hours stand out from the background."""
+    return {"range": {"heatmap": list(reversed(LOW_TO_HIGH) if on_dark else LOW_TO_HIGH)}}
+
+
 def columns(title: str, rows: pd.DataFrame, label: str, value: str) -> Chart:
     """Upright bars, in the order of the rows."""
     encoding = {
@@ -37,7 +42,7 @@ def week_grid(title: str, rows: pd.DataFrame, days: Sequence[str]) -> Chart:
     encoding = {
         "x": _labels("hour") | {"scale": {"domain": list(range(24))}, "axis": {"labelAngle": 0}},
         "y": _row_labels("day") | {"scale": {"domain": list(days)}},
-        "color": _numbers("people") | {"scale": {"range": list(LOW_TO_HIGH)}},
+        "color": _numbers("people"),
         "tooltip": _tooltip(rows),
     }
     return Chart(title, rows, {"mark": "rect", "encoding": encoding, "height": HEIGHT})

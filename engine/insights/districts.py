@@ -30,9 +30,9 @@ def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
     interesting = _interesting_places(city, areas, ranking).groupby("area")
     rows = rows.assign(
         interesting_places=interesting.size().reindex(rows.index, fill_value=0),
+        peak_hour=_peak_hours(visits, city).reindex(rows.index),
         best_place=interesting["name"].first().reindex(rows.index, fill_value=""),
         mix=_mix(visits, city).reindex(rows.index),
-        peak_hour=_peak_hours(visits, city).reindex(rows.index),
     )
     is_clear = clear_leader(visits, "area", city) is not None
     are_cells = areas.outlines is None

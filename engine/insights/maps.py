@@ -30,12 +30,14 @@ class Map(Table):
         groups: the colour for each value of the `group` column, which points have.
         pin: a latitude and longitude to mark.
         focus: the rows to keep in view, if not all of them.
+        on_dark: on a dark background, the busiest areas are the brightest.
     """
 
     marks: Literal["areas", "points", "arcs"]
     groups: Mapping[str, str] = field(default_factory=dict)
     pin: tuple[float, float] | None = None
     focus: pd.DataFrame | None = None
+    on_dark: bool = False
 
     @property
     def is_blank(self) -> bool:
@@ -55,7 +57,7 @@ class Map(Table):
         smallest, largest = SIZES_PX[self.marks]
         colours = self.rows["group"].map(self.groups) if self.groups else VERMILION
         return self.rows.assign(
-            colour=strength.map(shade) if self.marks == "areas" else colours,
+            colour=strength.map(self._shade) if self.marks == "areas" else colours,
             size_px=(smallest + (largest - smallest) * scale).round(1),
             tip=[f"{name}: {count:,} people" for name, count in zip(names, people, strict=True)],
         )
@@ -70,7 +72,7 @@ class Map(Table):
         if self.marks == "arcs":
             return {f"Wider for more people, up to {most:,}": VERMILION}
         steps = np.linspace(np.sqrt(fewest), np.sqrt(most), LEGEND_STEPS) ** 2
-        return {f"{people:,.0f} people": shade(np.sqrt(people / most)) for people in steps}
+        return {f"{people:,.0f} people": self._shade(np.sqrt(people / most)) for people in steps}
 
     def polygons(self) -> list[list[Polygon]]:
         """The pieces of each area."""
@@ -100,6 +102,9 @@ class Map(Table):
         if self.marks == "arcs":
             positions += zip(rows["to_lon"], rows["to_lat"], strict=True)
         return [*positions, self.pin[::-1]] if self.pin else positions
+
+    def _shade(self, strength: float) -> str:
+        return shade(1 - strength if self.on_dark else strength)
 
 
 def core(rows: pd.DataFrame) -> pd.DataFrame:

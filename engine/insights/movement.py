@@ -101,8 +101,7 @@ def _finding(clear: pd.DataFrame, typical_m: float) -> str:
         return f"{NO_PATTERN}: no flow is larger than the popularity of its two ends explains."
     strongest = clear.iloc[0]
     return (
-        f"The largest flow that popularity does not explain is from "
-        f" “{strongest['from']}” to “{strongest['to']}” "
-        f"({strongest['people']:,} people), and a typical person's stops are about "
-        f"{round(typical_m, -1):,.0f} m apart."
+        f"The largest flow that popularity does not explain is from “{strongest['from']}” to "
+        f"“{strongest['to']}” ({strongest['people']:,} people), and a typical person's stops are "
+        f"about {round(typical_m, -1):,.0f} m apart."
     )

@@ -77,7 +77,7 @@ def _events(city: City, places: "pd.Index[int]") -> "pd.Index[int]":
     days = city.visits[city.visits["place"].isin(places)].groupby("place")["day"]
     span = days.quantile(0.75) - days.quantile(0.25)
     city_span = city.visits["day"].quantile(0.75) - city.visits["day"].quantile(0.25)
-    return span[span < EVENT_SHARE_OF_DATES * city_span].index
+    return places.intersection(span.index[span < EVENT_SHARE_OF_DATES * city_span])
 
 
 def _is_quieter(places: pd.DataFrame, crowd: int) -> "pd.Series[bool]":
@@ -90,8 +90,10 @@ def _finding(sight: str, rows: pd.DataFrame) -> str:
     if rows.empty:
         return f"{NO_PATTERN}: no interesting place near {sight} is clearly quieter than it."
     best = rows.iloc[0]
-    lead = "One quieter place is" if len(rows) == 1 else f"{len(rows)} quieter places are"
+    lead, link = f"{len(rows)} quieter places are", "; the best is"
+    if len(rows) == 1:
+        lead, link = "One quieter place is", ":"
     return (
-        f"{lead} worth a visit within {SHORT_WALK_MINUTES} minutes of {sight}; the best is "
+        f"{lead} worth a visit within {SHORT_WALK_MINUTES} minutes of {sight}{link} "
         f"{best['name']}, {best['minutes_on_foot']} minutes away, with {best['people']:,} people."
     )

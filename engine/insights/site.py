@@ -11,12 +11,12 @@ from engine.insights.maps import Map
 from engine.insights.moves import flows, moves_of
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
 from engine.insights.walking import within_a_walk
-from engine.palette import LOW_TO_HIGH
+from engine.palette import ORANGE, SKY, VERMILION
 from engine.routing.travel import LatLon, Travel
 
 QUESTION = "What is around this site?"
 RINGS = {minutes: f"Within {minutes} minutes" for minutes in (5, 10, 15)}
-COLOURS = dict(zip(RINGS.values(), LOW_TO_HIGH[:0:-1], strict=True))
+COLOURS = dict(zip(RINGS.values(), (VERMILION, ORANGE, SKY), strict=True))
 METHOD = (
     "Each ring includes the ones inside it, and a person counts once. A ring that adds too few "
     "people to show repeats the count before it. Arrivals and departures are moves across the edge "

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 import pandas as pd
 import pydeck
@@ -11,9 +12,11 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.city.filters import filtered_city
 from engine.export.tables import to_csv_file, to_geojson
 from engine.insights import Chart, Choices, Insight, Map, Table
+from engine.insights.charts import shades
 from engine.insights.maps import PIN_COLOUR
 from engine.palette import rgba
 from engine.study import Study
+from pages.shared.basemap import is_dark
 from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, text_layer, view_of
 from pages.shared.text import literal
 
@@ -35,9 +38,14 @@ def show_insight(insight: Insight, heading: DeltaGenerator, on_click: OnClick | 
             st.markdown(f"**{literal(exhibit.title)}**", width="content")
             _downloads(exhibit)
         if isinstance(exhibit, Map):
-            _map(exhibit, f"insights.map.{insight.question}.{number}", on_click)
+            _map(
+                replace(exhibit, on_dark=is_dark()),
+                f"insights.map.{insight.question}.{number}",
+                on_click,
+            )
         elif isinstance(exhibit, Chart):
-            st.vega_lite_chart(exhibit.rows, dict(exhibit.spec), width="stretch")
+            spec = {**exhibit.spec, "config": shades(is_dark())}
+            st.vega_lite_chart(exhibit.rows, spec, width="stretch")
         else:
             _table(exhibit.for_reading())
 
