@@ -11,11 +11,12 @@ from engine.errors import InputError
 from engine.geo import distance_m
 from engine.routing.appeal import is_unasked
 from engine.routing.choosing import Choice, quickest_schedule
+from engine.routing.clock import duration_text
 from engine.routing.outing import Outing
 from engine.routing.request import LONGEST_HOURS, RouteRequest
 from engine.routing.search import Schedule
 from engine.routing.spots import spot_at
-from engine.routing.wording import MODE_WORDS, duration_text
+from engine.routing.wording import MODE_WORDS
 
 LONGEST_WAIT_MINUTES = 45
 MORNING_HOUR = 10
