@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 from markupsafe import Markup
 
-from engine.city import KINDS, City
+from engine.city import City
 from engine.city.filters import filtered_city
 from engine.errors import InputError
 from engine.export.html import render
@@ -87,12 +87,9 @@ def _answers(study: Study, choices: Choices) -> tuple[list[Insight], dict[str, s
 
 def _top_places(study: Study, city: City) -> pd.DataFrame:
     places = city.places.iloc[study.ranking.order].query("shown").head(TOP_PLACES)
-    kinds = places["kind"].map(lambda kind: KINDS[kind].label)
-    return places.assign(
-        rank=range(1, len(places) + 1),
-        category=places["category"].where(places["category"] != "", kinds),
-        people=places["visitors"],
-    )[["rank", "name", "category", "people", "lat", "lon"]]
+    places = places.assign(rank=range(1, len(places) + 1), people=places["visitors"])
+    category = ["category"] if (places["category"] != "").any() else []
+    return places[["rank", "name", *category, "people", "lat", "lon"]]
 
 
 def _grid(table: Table) -> _Grid:

@@ -117,7 +117,9 @@ def _finding(rising: pd.DataFrame, falling: pd.DataFrame) -> str:
                 if len(places) == 1
                 else f"{len(places)} places {verb} (led by "
             )
-            parts.append(f"{lead}{surest['name']}, to {bound} {surest[end]:.2f} times its share)")
+            parts.append(
+                f"{lead}{surest['name']}, to {bound} {surest[end]:.2f} times its old share)"
+            )
     if not parts:
         return f"{NO_PATTERN}: no place's share of the city's activity clearly rose or fell."
     return f"As a share of the city's activity, {' and '.join(parts)}."
