@@ -56,7 +56,8 @@ def merged_venues(venues: pd.DataFrame, reach_m: float) -> Ints:
         if whole in called
         for part in rows
     ]
-    kinds = kinds_of(*(venues[key].iloc[[w for _, w in parts]] for key in ("category", "name")))
+    wholes = venues.iloc[[whole for _, whole in parts]].reset_index(drop=True)
+    kinds = kinds_of(wholes["category"], wholes["name"])
     for (part, whole), kind in zip(parts, kinds, strict=True):
         is_near = abs(position[part] - position[whole]) <= reach_m
         if is_near and visitors[part] < visitors[whole] and KINDS[kind].purpose != "routine":

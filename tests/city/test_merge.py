@@ -36,3 +36,7 @@ def test_a_distance_of_zero_merges_nothing():
     assert (
         len(city_of("Mill Park", "Mill Park", steps=0, changes={"places.merge_m": 0}).places) == 2
     )
+
+
+def test_a_sight_may_have_several_parts():
+    assert len(city_of("Mill Park", "Mill Park Fountain", "The Pond at Mill Park").places) == 1
