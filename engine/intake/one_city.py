@@ -130,7 +130,9 @@ def _users(dataset: Dataset, area: Area, people: pd.DataFrame) -> pd.DataFrame:
     spellings = [
         home for home in stated.dropna().unique() if simple_name(home.split(",")[0]) in here
     ]
-    home = stated.mask(stated.isin(spellings), area.name).fillna(busiest if covers_many else "")
+    # Someone seen in one city only may as well be a tourist there.
+    inferred = busiest.where(covers_many & (users["checkins_elsewhere"] > 0), "")
+    home = stated.mask(stated.isin(spellings), area.name).fillna(inferred)
     users.insert(1, "home_city", home)
     return users
 
