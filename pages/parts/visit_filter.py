@@ -2,7 +2,7 @@
 
 import calendar
 from datetime import date
-from typing import get_args
+from typing import Any, get_args
 
 import streamlit as st
 
@@ -10,6 +10,7 @@ from engine.city import City
 from engine.city.filters import People, VisitFilter
 
 WHOLE_DAY = (0, 24)
+_CITY, _ROUND = "filter.city", "filter.round"
 
 
 def visit_filter(city: City) -> VisitFilter:
@@ -19,8 +20,7 @@ def visit_filter(city: City) -> VisitFilter:
         get_args(People),
         format_func=str.capitalize,
         horizontal=True,
-        key="filter.people",
-        persist_state="session",
+        **kept_filter(city, "people"),
     )
     if not city.has_dates:
         return VisitFilter(people=people)
@@ -31,22 +31,32 @@ def visit_filter(city: City) -> VisitFilter:
         format_func=lambda weekday: calendar.day_abbr[weekday],
         selection_mode="multi",
         wrap=True,
-        key="filter.weekdays",
-        persist_state="session",
+        **kept_filter(city, "weekdays"),
     )
-    return VisitFilter(dates, tuple(sorted(weekdays)), _hours() if city.has_hours else None, people)
+    return VisitFilter(
+        dates, tuple(sorted(weekdays)), _hours(city) if city.has_hours else None, people
+    )
 
 
 def _dates(city: City) -> tuple[date, date] | None:
     whole = (city.visits["time"].min().date(), city.visits["time"].max().date())
-    picked = st.date_input(
-        "Dates", whole, *whole, key=f"filter.dates.{whole[0]}.{whole[1]}", persist_state="session"
-    )
+    picked = st.date_input("Dates", whole, *whole, **kept_filter(city, "dates"))
     return picked if len(picked) == 2 and picked != whole else None
 
 
-def _hours() -> tuple[int, int] | None:
-    hours = st.slider(
-        "Hours", *WHOLE_DAY, WHOLE_DAY, format="%d:00", key="filter.hours", persist_state="session"
-    )
+def _hours(city: City) -> tuple[int, int] | None:
+    hours = st.slider("Hours", *WHOLE_DAY, WHOLE_DAY, format="%d:00", **kept_filter(city, "hours"))
     return None if hours == WHOLE_DAY else hours
+
+
+def kept_filter(city: City, name: str) -> dict[str, Any]:
+    """Widget arguments that keep a filter until it is cleared, or the city changes."""
+    if st.session_state.get(_CITY) is not city:
+        st.session_state[_CITY] = city
+        clear_filters()
+    return {"key": f"filter.{name}.{st.session_state[_ROUND]}", "persist_state": "session"}
+
+
+def clear_filters() -> None:
+    """New keys give every filter its default again."""
+    st.session_state[_ROUND] = st.session_state.get(_ROUND, -1) + 1

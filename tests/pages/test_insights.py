@@ -44,7 +44,7 @@ def test_every_view_can_be_reached_and_shows_its_finding(open_page, sample_study
 
 def test_a_filter_changes_the_finding_and_is_stated(open_page):
     app = open_page("insights")
-    app.pills(key="filter.weekdays").set_value([1]).run()
+    app.pills(key="filter.weekdays.0").set_value([1]).run()
     assert "Tuesday" in finding(app)
     assert any("on Tuesdays" in text.value for text in app.markdown)
 
@@ -52,7 +52,7 @@ def test_a_filter_changes_the_finding_and_is_stated(open_page):
 @pytest.mark.parametrize("topic", ["Where and when", "Change", "Crowding", "A site", "Behaviour"])
 def test_a_filter_that_leaves_nobody_is_explained(open_page, topic):
     app = on_topic(open_page, topic)
-    app.slider(key="filter.hours").set_value((4, 4)).run()
+    app.slider(key="filter.hours.0").set_value((4, 4)).run()
     assert "people" in finding(app) or "visitors" in finding(app)
     assert not app.dataframe
 
