@@ -13,6 +13,7 @@ from engine.city import City
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.streets import CREDIT, StreetMap, read_streets
+from engine.streets.limits import FILE_BYTES
 from engine.streets.overpass import SIDE_KM, download_streets, overpass_server
 from pages.shared.layout import attempt, explained
 from pages.shared.session import ProgressBar, current_study, use_streets
@@ -35,7 +36,12 @@ def streets_section() -> None:
     with own_file:
         # A new key after each load empties the uploader, which frees its copy of the file.
         key = f"streets.{st.session_state.get(_LOADS, 0)}"
-        file = st.file_uploader("OpenStreetMap extract", type=["pbf", "osm"], key=key)
+        file = st.file_uploader(
+            "OpenStreetMap extract",
+            type=["pbf", "osm"],
+            key=key,
+            max_upload_size=FILE_BYTES.most // 10**6,
+        )
     with download:
         wanted = st.button("Download streets", icon=":material/download:")
         st.caption(
