@@ -75,4 +75,5 @@ def reading(name: str) -> Iterator[None]:
         cause = f"{name} has characters that do not fit its text encoding."
         raise UnclearError(cause, "intake.encoding", "NAME, such as cp1252 or utf-8") from None
     except DAMAGE as error:
-        raise InputError(f"{name} cannot be read ({error}). Export or copy it again.") from None
+        detail = " ".join(str(error).split())
+        raise InputError(f"{name} cannot be read ({detail}). Export or copy it again.") from None

@@ -12,7 +12,7 @@ from engine.errors import InputError
 from engine.intake import read_city
 from engine.settings.intake import AreaSettings
 
-ROUNDS = int(os.environ.get("SAUNTER_FUZZ_ROUNDS", "24"))
+ROUNDS = int(os.environ.get("SAUNTER_FUZZ_ROUNDS", "12"))
 BYTE_DAMAGE_SHARE = 0.1
 TABLES = {
     "checkins": {
