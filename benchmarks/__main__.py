@@ -6,7 +6,17 @@ from importlib import import_module
 
 from engine.errors import InputError
 
-NAMES = ("intake", "ranking", "next-stop", "gibbs", "routes", "trips", "orienteering", "interfaces")
+NAMES = (
+    "intake",
+    "ranking",
+    "next-stop",
+    "gibbs",
+    "routes",
+    "streets",
+    "trips",
+    "orienteering",
+    "interfaces",
+)
 
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1] not in NAMES:
