@@ -24,7 +24,7 @@ with st.container():
         st.button("Use this plan", on_click=use_request, args=(plan.request,))
     if plan.notes:
         st.caption(literal(" ".join(plan.notes)))
-route_map(plan)
+route_map(plan, request)
 route_cards(plan)
 if request.user_id is not None:
     friends_panel(study, request.user_id)

@@ -14,6 +14,7 @@ from engine.routing.choosing import Choice, quickest_schedule
 from engine.routing.clock import duration_text
 from engine.routing.outing import Outing
 from engine.routing.request import LONGEST_HOURS, RouteRequest
+from engine.routing.route import Spot
 from engine.routing.search import Schedule
 from engine.routing.spots import spot_at
 from engine.routing.wording import MODE_WORDS
@@ -108,26 +109,31 @@ def _asking_less(choice: Choice) -> Iterator[Compromise]:
 
 
 def _afresh(choice: Choice) -> Iterator[Compromise]:
-    """At the door of the nearest of the best places that are left."""
     outing, request = choice.outing, choice.outing.request
-    city, start = outing.knowledge.city, outing.wishes.start
-    appeal = outing.knowledge.appeal * ~is_unasked(city, request)
-    appeal[list(outing.wishes.unwanted)] = 0
-    best = city.places.iloc[
-        np.argsort(-appeal, kind="stable")[: min(BEST_PLACES, appeal.astype(bool).sum())]
-    ]
-    if len(best):
-        spot = spot_at(
-            city, best.index[distance_m(start.lat, start.lon, best["lat"], best["lon"]).argmin()]
-        )
-        door = f"{spot.lat:.6f},{spot.lon:.6f}"
+    if spot := _nearest_of_the_best(outing):
+        door = f"{spot.lat:.6f},{spot.lon:.6f}"  # as a position, so that the place can be a stop
         if request.start != door:
             moved = request.changed(start=door, end=request.end and door)
-            reason = f"Nothing worth a visit is within reach of {start.name}."
+            reason = f"Nothing worth a visit is within reach of {outing.wishes.start.name}."
             yield Compromise(reason, f"starts at {spot.name}", moved)
     if request.never or request.seen:
         reason = "Every place worth a visit is seen or ruled out."
         yield Compromise(reason, "allows them again", request.changed(never=(), seen=()))
+
+
+def _nearest_of_the_best(outing: Outing) -> Spot | None:
+    """Another place than the start, if there is one."""
+    city, wishes = outing.knowledge.city, outing.wishes
+    appeal = outing.knowledge.appeal * ~is_unasked(city, outing.request)
+    appeal[list(wishes.unwanted)] = 0
+    best = [place for place in np.argsort(-appeal, kind="stable")[:BEST_PLACES] if appeal[place]]
+    spots = [spot_at(city, place) for place in best]
+    start = wishes.start
+    return min(
+        spots,
+        key=lambda spot: (spot == start, distance_m(start.lat, start.lon, spot.lat, spot.lon)),
+        default=None,
+    )
 
 
 def _leaving_out(outing: Outing, place: int, because: str) -> Compromise:

@@ -17,7 +17,7 @@ NO_PLACE = -1
 STRONG_TASTE = 1.5
 TOP_PLACES = 50
 THEMES_IN_A_NAME = 2
-TOPICS_A_ROUTE = 3
+TOPICS_A_ROUTE = 2
 
 
 def described_routes(choice: Choice, schedules: list[Schedule]) -> tuple[Route, ...]:
@@ -91,12 +91,12 @@ def _why(choice: Choice, option: Option, reasons: Reasons, at: int) -> Iterator[
     if reasons.friends[at]:
         yield f"{reasons.friends[at]} of your friends have been"
     if reasons.usually_next[at]:
-        yield "Often next after the stop before"
+        yield "A usual next stop"
     top = knowledge.ranking.order[:TOP_PLACES].tolist()
     if option.place in top:
-        yield f"Number {top.index(option.place) + 1} in the city, with {visitors:,} visitors"
+        yield f"Number {top.index(option.place) + 1} in the city"
     else:
-        yield f"Chosen by {visitors:,} visitors"
+        yield f"Visited by {visitors:,} people"
 
 
 def _legs(choice: Choice, schedule: Schedule, stops: tuple[Stop, ...]) -> tuple[Leg, ...]:

@@ -14,7 +14,7 @@ from engine.routing.spots import spot_of
 from engine.settings.routing import RouteSettings
 
 MOST_COMPROMISES = 12
-LITTLE_OF_THE_BUDGET = 0.6
+MUCH_TIME_LEFT_MINUTES = 75
 
 _BY_KIND = "so stays and visiting hours are the usual ones for each kind of place."
 CLOCK_NOTES = {
@@ -64,7 +64,7 @@ def _caveats(outing: Outing, routes: tuple[Route, ...]) -> Iterator[str]:
         )
     if best.stops[0].wait_minutes > LONGEST_WAIT_MINUTES:
         yield f"Little is open before {best.stops[0].arrive:%H:%M}, so you could set out later."
-    if best.minutes < LITTLE_OF_THE_BUDGET * outing.budget_minutes and not request.stops:
+    if outing.budget_minutes - best.minutes > MUCH_TIME_LEFT_MINUTES and not request.stops:
         yield f"Nothing more that is worth a visit is open and in reach after {best.finish:%H:%M}."
     if note := CLOCK_NOTES.get(outing.knowledge.city.clock):
         yield note

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.geo import distance_m
 from engine.palette import rgba, series_colour
-from engine.routing import Leg, Plan, Route
+from engine.routing import Leg, Plan, Route, RouteRequest
 from pages.parts.routes_cards import route_label
 from pages.parts.routes_request import change_request
 from pages.shared.layout import attempt
@@ -20,18 +20,26 @@ DASHES_ACROSS = 60
 WHITE, INK = rgba("#FFFFFF"), rgba("#1B1F27")
 
 
-def route_map(plan: Plan) -> None:
-    markers = _markers(plan.routes)
+def route_map(plan: Plan, request: RouteRequest) -> None:
+    """All routes, or the one picked under the map."""
+    letters = [route_label(n, route)[0] for n, route in enumerate(plan.routes)]
+    picked = st.session_state.get("route_in_focus")
+    routes = {
+        n: route
+        for n, route in enumerate(plan.routes)
+        if picked not in letters or picked == letters[n]
+    }
+    markers = _markers(routes)
     lat, lon = markers["lat"], markers["lon"]
     dash_m = max(float(distance_m(lat.min(), lon.min(), lat.max(), lon.max())), 600) / DASHES_ACROSS
 
     def start_at(_: str, row: Clicked) -> None:
         start = row.get("place_id") or f"{row['lat']:.5f}, {row['lon']:.5f}"
-        attempt(lambda: change_request(plan.request, start=start))
+        attempt(lambda: change_request(request, start=start))
 
     layers = [
         click_grid(lat, lon, "Start here"),
-        _lines(plan.routes, dash_m),
+        _lines(routes, dash_m),
         text_layer(
             "stops",
             markers,
@@ -46,17 +54,21 @@ def route_map(plan: Plan) -> None:
         ),
     ]
     show_map(layers, view_of(lat, lon), key="route_map", on_click=start_at, height_px=HEIGHT_PX)
-    legend({route_label(n, route): series_colour(n) for n, route in enumerate(plan.routes)})
-    if not all(leg.follows_streets for route in plan.routes for leg in route.legs):
-        st.caption("Dashed legs are estimates. Add streets on the Data page to follow real ones.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.pills("Show one route", letters, key="route_in_focus", label_visibility="collapsed")
+        hint = "Pick a letter to see one route alone."
+        if not all(leg.follows_streets for route in plan.routes for leg in route.legs):
+            hint += " Dashed legs are estimates: add streets on the Data page."
+        st.caption(hint)
+    legend({route_label(number, route): series_colour(number) for number, route in routes.items()})
 
 
-def _markers(routes: tuple[Route, ...]) -> pd.DataFrame:
+def _markers(routes: dict[int, Route]) -> pd.DataFrame:
     """The numbers of a stop that several routes share stand side by side."""
-    start, end = routes[0].start, routes[0].end
+    start, end = next((route.start, route.end) for route in routes.values())
     ends = {"Start": start} | ({"End": end} if end and end != start else {})
     rows = [(s.lat, s.lon, s.place_id, text, s.name, INK) for text, s in ends.items()]
-    for number, route in enumerate(routes):
+    for number, route in routes.items():
         colour = rgba(series_colour(number))
         for order, stop in enumerate(route.stops, start=1):
             tip = f"{stop.name}\n{stop.arrive:%H:%M} to {stop.leave:%H:%M}. Click to start here."
@@ -67,11 +79,11 @@ def _markers(routes: tuple[Route, ...]) -> pd.DataFrame:
     return markers.assign(offset=[[x, 0] for x in across_px])
 
 
-def _lines(routes: tuple[Route, ...], dash_m: float) -> pydeck.Layer:
+def _lines(routes: dict[int, Route], dash_m: float) -> pydeck.Layer:
     """The best route is drawn last, and so on top."""
     rows = [
         {"path": path, "colour": rgba(series_colour(number), LINE_OPACITY)}
-        for number, route in reversed(list(enumerate(routes)))
+        for number, route in reversed(routes.items())
         for leg in route.legs
         for path in _strokes(leg, dash_m)
     ]

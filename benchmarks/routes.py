@@ -1,0 +1,92 @@
+"""How good the planned routes are, and how soon they come: `python -m benchmarks routes`."""
+
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.datasets import data_path, enlarged_sources, public_study
+from benchmarks.measure import print_table, timed
+from engine.evaluation.guide import Guide, Judge, read_guide
+from engine.routing import Route, RouteRequest, plan_routes
+from engine.routing.spots import place_of
+from engine.study import Study, open_study
+
+SATURDAY = "2010-06-05"
+UNION_SQUARE = "Union Square"
+DATASETS = ("gowalla-new-york", "foursquare-new-york")
+
+
+def _request(start: str, hour: str = "10:00", **asked: object) -> RouteRequest:
+    return RouteRequest.of(start=start, at=f"{SATURDAY}T{hour}", **asked)
+
+
+REQUESTS = {
+    "Union Square": _request(UNION_SQUARE),
+    "Battery Park": _request("Battery Park"),
+    "Columbus Circle": _request("Columbus Circle"),
+    "evening": _request(UNION_SQUARE, "19:00"),
+    "round trip": _request("Times Square", end="Times Square"),
+    "by bicycle": _request(UNION_SQUARE, mode="cycle"),
+    "12 h with a meal": _request(UNION_SQUARE, "09:00", hours=12, meal="13:00"),
+}
+
+
+def main(args: list[str]) -> dict[str, object]:
+    figures: dict[str, object] = {}
+    for name in args or DATASETS:
+        study = public_study(name)
+        rows = {label: quality(study, request) for label, request in REQUESTS.items()}
+        published = study.changed({"routes.method": "t-route"})
+        rows["Union Square, t-route"] = quality(published, REQUESTS[UNION_SQUARE])
+        print_table(name, pd.DataFrame.from_dict(rows, orient="index"))
+        for route in study.routes(REQUESTS[UNION_SQUARE]).routes:
+            print(" > ".join(stop.name for stop in route.stops))
+        figures[name] = rows
+    return figures if args else figures | {"ten_times": _speed_at_ten_times()}
+
+
+def quality(study: Study, request: RouteRequest) -> dict[str, float]:
+    """The share of all stops that are in the guide. The other figures are the worst route's."""
+    routes = study.routes(request).routes
+    judge = study.cached(Judge.by_radius, study.city, study.cached(_guide))
+
+    def hits(route: Route) -> int:
+        places = [place_of(study.city, stop.place_id) for stop in route.stops]
+        return int(judge.hits(np.array(places)).sum())
+
+    stops = [len(route.stops) for route in routes]
+    return {
+        "routes": len(routes),
+        "fewest_stops": min(stops),
+        "most_stops": max(stops),
+        "in_guide": sum(map(hits, routes)) / sum(stops),
+        "travel_share": max(route.travel_minutes / route.minutes for route in routes),
+        "budget_used": min(route.minutes for route in routes) / (60 * request.hours),
+    } | _seconds(study, request)
+
+
+def _guide() -> Guide:
+    return read_guide(data_path("guides/new-york.csv"))
+
+
+def _seconds(study: Study, request: RouteRequest) -> dict[str, float]:
+    """For one request, with the city's models fitted and the search compiled."""
+    knowledge, settings = study.knowledge, study.settings
+    cpu_before = time.process_time()
+    _, seconds = timed(lambda: plan_routes(knowledge, request, settings.routes, settings.seed))
+    return {"seconds": seconds, "cpu_seconds": time.process_time() - cpu_before}
+
+
+def _speed_at_ten_times() -> dict[str, object]:
+    with TemporaryDirectory() as folder:
+        study = open_study(enlarged_sources(Path(folder)))
+        study.routes(_request(UNION_SQUARE, hours=1))
+        rows = {
+            label: _seconds(study, REQUESTS[label]) for label in (UNION_SQUARE, "12 h with a meal")
+        }
+    places = len(study.city.shown)
+    print_table(f"Synthetic city of {places:,} shown places", pd.DataFrame(rows).T)
+    return {"places": places, **rows}

@@ -1,0 +1,95 @@
+"""The Routes page, without a browser."""
+
+import pytest
+
+from engine.routing import RouteRequest
+
+SATURDAY = "2010-06-05T10:00:00"
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page("routes", at=SATURDAY)
+
+
+def address(app):
+    return {name: v if isinstance(v, list) else [v] for name, v in app.query_params.items()}
+
+
+def shown_plan(app, study):
+    return study.routes(RouteRequest.of(start="-", at=SATURDAY).with_query(address(app)))
+
+
+def timelines(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def stop_ids(route):
+    return [stop.place_id for stop in route.stops]
+
+
+def test_opens_with_three_routes_for_a_saturday_morning(open_page, sample_study):
+    app = open_page("routes")
+    plan = shown_plan(app, sample_study)
+    assert len(plan.routes) == 3
+    assert f"{plan.routes[0].depart:%a %H:%M}" == "Sat 10:00"
+    assert len(app.menu_button) == sum(len(route.stops) for route in plan.routes)
+    assert not app.warning
+
+
+def test_a_link_from_a_place_starts_there(open_page, sample_study):
+    place = sample_study.city.places.iloc[sample_study.ranking.order[5]]
+    app = open_page("routes", start=place["place_id"])
+    assert app.selectbox(key="route.start").value == place["name"]
+
+
+def test_a_change_goes_into_the_address_and_the_plan(page):
+    page.number_input(key="route.hours").set_value(2.0).run()
+    page.selectbox(key="route.end").select("Back at the start").run()
+    assert address(page)["hours"] == ["2.0"]
+    assert address(page)["end"] == address(page)["start"]
+    assert "Arrive at" in timelines(page)
+
+
+def test_a_stop_can_be_swapped_dropped_and_pinned(page, sample_study):
+    def edit(action):
+        before = stop_ids(shown_plan(page, sample_study).routes[0])
+        page.menu_button(key="route-0-stop-2").click(action).run()
+        return before, [stop_ids(route) for route in shown_plan(page, sample_study).routes]
+
+    before, after = edit("Swap for another place")
+    assert set(before) - set(after[0]) == {before[1]}
+    before, after = edit("Drop")
+    assert all(before[1] not in stops for stops in after)
+    before, after = edit("Pin to every route")
+    assert all(before[1] in stops for stops in after)
+
+
+def test_a_user_shapes_the_page_but_stays_out_of_its_address(page, sample_study):
+    city = sample_study.city
+    user_id = city.users["user_id"][city.friendships.sum(axis=1).argmax()]
+    page.text_input(key="route.user_id").set_value(user_id).run()
+    assert "What your friends like" in [heading.value for heading in page.subheader]
+    assert [user_id] not in address(page).values()
+
+
+def test_an_unknown_user_is_refused_and_the_plan_stays(page):
+    before = timelines(page)
+    page.text_input(key="route.user_id").set_value("nobody").run()
+    assert "nobody" in page.error[0].value
+    assert timelines(page) == before
+
+
+@pytest.mark.parametrize("query", [{"hours": "nan"}, {"start": "![x](y)"}, {"interests": "x"}])
+def test_a_bad_link_says_so_and_still_shows_routes(open_page, query):
+    app = open_page("routes", **query)
+    assert "fresh plan" in app.warning[0].value
+    assert app.menu_button
+
+
+def test_an_impossible_request_offers_the_nearest_that_works(open_page):
+    app = open_page("routes", start="0,0", at=SATURDAY)
+    assert "nearest plan that works" in app.warning[0].value
+    next(button for button in app.button if button.label == "Use this plan").click().run()
+    assert not app.warning
+    assert app.menu_button
