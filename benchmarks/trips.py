@@ -1,0 +1,126 @@
+"""The trip protocol of Chen, Ong and Xie (2016), with every trip planned as a route request."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.datasets import data_path
+from benchmarks.measure import print_table
+from engine.city import City
+from engine.errors import InputError
+from engine.intake import Sources
+from engine.routing import Knowledge, RouteRequest, plan_routes
+from engine.settings import Settings
+from engine.study import open_study
+
+FOLDS = 10
+SHORTEST_TRIP = 3
+# The protocol gives no time and no budget, so each request has a whole day and a car.
+SETTING_OUT = datetime(2010, 6, 5, 9)
+HOURS = 24
+# Its places are public sights, and each is an answer of its own. Its trips end after 8 h.
+SETTINGS = Settings().changed(
+    {
+        "privacy.min_visitors": 1,
+        "places.merge_m": 0,
+        "places.outing_gap_hours": 8,
+        "routes.effort": 0.1,
+    }
+)
+
+
+def main(args: list[str]) -> dict[str, object]:
+    """The arguments may name some of the cities."""
+    folder = data_path("flickr-trips")
+    known = sorted(path.name.removesuffix("-visits.csv") for path in folder.glob("*-visits.csv"))
+    if not set(args) <= set(known):
+        raise InputError(f"The cities with trips are {', '.join(known)}.")
+    scores = pd.DataFrame(
+        {"city": city} | row for city in args or known for row in scored(read_visits(folder, city))
+    )
+    figures = {}
+    for rules, trips in scores.groupby("rules"):
+        means = trips.groupby("city")[["f1", "pairs_f1", "request changed"]].mean()
+        means.loc["mean"] = overall = means.mean()
+        print_table(f"Trips of {SHORTEST_TRIP} or more places, under the {rules} rules", means)
+        figures[rules] = {name: round(overall[name], 4) for name in ("f1", "pairs_f1")}
+    return {**figures["protocol's"], "planner_rules": figures["planner's"]}
+
+
+def read_visits(folder: Path, city: str) -> pd.DataFrame:
+    visits = pd.read_csv(folder / f"{city}-visits.csv")
+    visits = visits.merge(pd.read_csv(folder / f"{city}-places.csv"), on="poiID")
+    names = {
+        "trajID": "trip",
+        "userID": "user_id",
+        "startTime": "time",
+        "poiID": "place_id",
+        "poiCat": "category",
+        "poiLat": "lat",
+        "poiLon": "lon",
+    }
+    visits = visits.sort_values(["trajID", "startTime", "endTime"]).rename(columns=names)
+    return visits[list(names.values())].astype({"user_id": str, "place_id": str})
+
+
+def scored(visits: pd.DataFrame) -> Iterator[dict[str, object]]:
+    """Each fold's trips are left out of the file that everything is fitted on."""
+    sizes = visits.groupby("trip").size()
+    tested = np.random.default_rng(0).permutation(sizes.index[sizes >= SHORTEST_TRIP])
+    for fold in range(FOLDS):
+        held_out = visits["trip"].isin(tested[fold::FOLDS])
+        with TemporaryDirectory() as folder:
+            file = Path(folder) / "checkins.csv"
+            visits[~held_out].drop(columns="trip").to_csv(file, index=False)
+            known = open_study(Sources((file,)), SETTINGS).knowledge
+        for rules, knowledge in {"planner's": known, "protocol's": unrestricted(known)}.items():
+            for _, trip in visits[held_out].groupby("trip"):
+                yield {"rules": rules, **score(knowledge, trip)}
+
+
+def unrestricted(knowledge: Knowledge) -> Knowledge:
+    """The protocol allows any place at any hour: stations and stadiums too, and all of one kind."""
+    places = knowledge.city.places.assign(kind="unknown", opening_hours="24/7")
+    city = replace(knowledge.city, places=places)
+    return replace(knowledge, city=city, appeal=np.ones(len(places)), habits=None)
+
+
+def score(knowledge: Knowledge, trip: pd.DataFrame) -> dict[str, float]:
+    true = trip["place_id"].tolist()
+    plan = plan_routes(knowledge, request_for(knowledge.city, trip), SETTINGS.routes, SETTINGS.seed)
+    planned = [true[0], *(stop.place_id for stop in plan.routes[0].stops), true[-1]]
+    return {
+        "f1": f1(true, planned),
+        "pairs_f1": f1(list(combinations(true, 2)), list(combinations(planned, 2))),
+        "request changed": bool(plan.compromise),
+    }
+
+
+def request_for(city: City, trip: pd.DataFrame) -> RouteRequest:
+    """All that is given away: who, from where, to where, and how many stops."""
+    shown = set(city.places["place_id"].iloc[city.shown])
+    start, end = (
+        spot["place_id"] if spot["place_id"] in shown else f"{spot['lat']},{spot['lon']}"
+        for spot in (trip.iloc[0], trip.iloc[-1])
+    )
+    user_id = trip["user_id"].iloc[0]
+    return RouteRequest(
+        start=start,
+        end=end,
+        stops=len(trip) - 2,
+        user_id=user_id if (city.users["user_id"] == user_id).any() else None,
+        at=SETTING_OUT,
+        hours=HOURS,
+        mode="drive",
+        routes=1,
+    )
+
+
+def f1(true: Sequence[object], planned: Sequence[object]) -> float:
+    return 2 * len(set(true) & set(planned)) / (len(true) + len(planned))
