@@ -1,1 +1,1 @@
-"""Interesting places and routes from check-ins."""
+"""Interesting places and routes from check-ins. The public names are those of `engine.api`."""

@@ -4,9 +4,11 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from inspect import signature
+from pathlib import Path
 from typing import TypeVar
 
 from engine.city import City, build_city
+from engine.errors import InputError
 from engine.intake import Dataset, Sources, load_dataset, read_city
 from engine.intake.tables import CityTables
 from engine.memo import Memo
@@ -16,7 +18,7 @@ from engine.ranking import Ranking, rank_places
 from engine.routing import Knowledge, Plan, RouteRequest, gather_knowledge, plan_routes
 from engine.routing.travel import Travel, prepare_travel
 from engine.settings import Settings
-from engine.streets import StreetMap, name_venues
+from engine.streets import StreetMap, name_venues, read_streets
 
 Result = TypeVar("Result")
 
@@ -33,7 +35,10 @@ class Study:
 
     def changed(self, changes: Mapping[str, object]) -> "Study":
         """The same data with some settings changed, such as {"places.clusters": 90}."""
-        return replace(self, settings=self.settings.changed(changes))
+        settings = self.settings.changed(changes)
+        if settings.intake != self.settings.intake:
+            raise InputError("The files are already read. Give intake settings to open_study.")
+        return replace(self, settings=settings)
 
     def cached(self, function: Callable[..., Result], *inputs: Hashable) -> Result:
         """`function(*inputs)`, remembered. A function that takes `progress` is given it."""
@@ -78,8 +83,12 @@ class Study:
 
 
 def open_study(
-    sources: Sources, settings: Settings | None = None, progress: Progress = no_progress
+    sources: Sources,
+    settings: Settings | None = None,
+    progress: Progress = no_progress,
+    streets: Path | None = None,
 ) -> Study:
-    """Read the files."""
+    """Read the files, and any OpenStreetMap extract."""
     settings = settings or Settings()
-    return Study(load_dataset(sources, settings.intake, progress), settings, progress)
+    dataset = load_dataset(sources, settings.intake, progress)
+    return Study(dataset, settings, progress, streets=read_streets(streets) if streets else None)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -69,12 +69,9 @@ class Data:
 
     def open(self, flags: dict[str, object] | None = None) -> Study:
         """Load the files. `flags` are a command's own settings, such as {"ranking.method": m}."""
-        from engine.streets import read_streets
         from engine.study import open_study
 
-        study = open_study(self.sources(), self.settings(flags))
-        if self.streets:
-            study = replace(study, streets=read_streets(self.streets))
+        study = open_study(self.sources(), self.settings(flags), streets=self.streets)
         if study.dataset.synthetic:
             note("Using the sample: real places, synthetic visitors.")
         return study

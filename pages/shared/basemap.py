@@ -13,8 +13,9 @@ from pages.shared.session import current_settings
 
 MOST_DOTS = 5000
 SAMPLE_SHORE = SAMPLE_FOLDER / "land.geojson"
-LIGHT = ("#DDE6ED", "#FAF9F6", "#C2C4C8")  # water, land, detail
-DARK = ("#11151B", "#252A32", "#4F5661")
+# Without a shore the ground is grey, since a blank area need not be water.
+LIGHT = {"water": "#DDE6ED", "blank": "#ECECEA", "land": "#FAF9F6", "detail": "#B9BBC0"}
+DARK = {"water": "#11151B", "blank": "#1B1D21", "land": "#282C33", "detail": "#565D68"}
 BLOCK_RADIUS_PX = ["interpolate", ["exponential", 2], ["zoom"], 8, 1, 18, 700]  # about 160 m
 _TILE_STYLES = "https://basemaps.cartocdn.com/gl/{}-gl-style/style.json"
 _UNREACHABLE = "basemap_unreachable"
@@ -65,7 +66,9 @@ def _offline_style(city: City, streets: StreetMap | None, dark: bool) -> str:
     }
     if streets:
         sources["streets"]["attribution"] = CREDIT
-    style = {"version": 8, "sources": sources, "layers": _layers(*(DARK if dark else LIGHT))}
+    colours = DARK if dark else LIGHT
+    layers = _layers(colours["water" if shore else "blank"], colours["land"], colours["detail"])
+    style = {"version": 8, "sources": sources, "layers": layers}
     return "data:application/json," + quote(json.dumps(style, separators=(",", ":")), safe="[],:")
 
 
@@ -73,11 +76,11 @@ def _source(geometry: str, coordinates: object) -> dict[str, object]:
     return {"type": "geojson", "data": {"type": geometry, "coordinates": coordinates}}
 
 
-def _layers(water: str, land: str, detail: str) -> list[dict[str, object]]:
+def _layers(ground: str, land: str, detail: str) -> list[dict[str, object]]:
     built_up = {"circle-color": land, "circle-radius": BLOCK_RADIUS_PX, "circle-blur": 0.3}
     specks = {"circle-color": detail, "circle-radius": 1.3}
     return [
-        {"id": "water", "type": "background", "paint": {"background-color": water}},
+        {"id": "ground", "type": "background", "paint": {"background-color": ground}},
         {"id": "land", "type": "fill", "source": "shore", "paint": {"fill-color": land}},
         {"id": "built-up", "type": "circle", "source": "dots", "paint": built_up},
         {"id": "streets", "type": "line", "source": "streets", "paint": {"line-color": detail}},

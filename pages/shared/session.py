@@ -12,7 +12,6 @@ from engine.errors import InputError
 from engine.intake import Sources
 from engine.progress import no_progress
 from engine.settings import Settings
-from engine.settings.places import SAFE_MIN_VISITORS
 from engine.streets import StreetMap
 from engine.study import Study, open_study
 from pages.shared.text import literal
@@ -57,9 +56,7 @@ def owns_data() -> bool:
 
 def lowest_min_visitors() -> int:
     """Only the person who loaded the data may show places with fewer visitors."""
-    if owns_data():
-        return 1
-    return min(SAFE_MIN_VISITORS, served_data()[1].settings.privacy.min_visitors)
+    return 1 if owns_data() else served_data()[1].settings.privacy.min_visitors
 
 
 def change_settings(changes: Mapping[str, object]) -> None:

@@ -1,0 +1,26 @@
+"""The public Python interface, described in docs/python.md. Everything else may change."""
+
+from engine.city import find_place
+from engine.errors import InputError
+from engine.intake import Sources, sample_sources
+from engine.next_stop import Queries, Traveller
+from engine.ranking import ranked_places
+from engine.routing import RouteRequest
+from engine.settings import Settings, settings_from_toml, settings_to_toml
+from engine.study import Study, open_study
+
+__all__ = [
+    "InputError",
+    "Queries",
+    "RouteRequest",
+    "Settings",
+    "Sources",
+    "Study",
+    "Traveller",
+    "find_place",
+    "open_study",
+    "ranked_places",
+    "sample_sources",
+    "settings_from_toml",
+    "settings_to_toml",
+]
