@@ -1,5 +1,3 @@
-from playwright.sync_api import expect
-
 SECOND_ROW = {"x": 60, "y": 88}
 ROWS = "".join(
     f"u{n},2010-06-{day} 10:00,{position}\n"
@@ -16,7 +14,7 @@ def test_an_upload_is_read_survives_a_reload_and_stays_in_its_browser(new_visito
     file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": CHECKINS.encode()}
     page.locator("input[type=file]").first.set_input_files(file)
     owner.click(page.get_by_role("button", name="Load these files"))
-    assert "Now studying London" in owner.text()
+    page.get_by_text("Now studying London").wait_for()
 
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the rejected rows").click()
@@ -25,10 +23,11 @@ def test_an_upload_is_read_survives_a_reload_and_stays_in_its_browser(new_visito
     cities = page.get_by_test_id("stDataFrame").first
     cities.hover(position=SECOND_ROW)
     cities.click(position=SECOND_ROW, delay=100)
-    expect(page.get_by_text("Now studying Paris")).to_be_visible(timeout=20_000)
+    page.get_by_text("Now studying Paris").wait_for()
     owner.open("data")
-    assert "Now studying Paris" in owner.text()
+    page.get_by_text("Now studying Paris").wait_for()
 
     stranger = new_visitor()
     stranger.open("data")
-    assert "Now studying San Francisco" in stranger.text()
+    stranger.page.get_by_text("Now studying San Francisco").wait_for()
+    assert "mine.csv" not in stranger.text()
