@@ -17,9 +17,11 @@ def download(visitor, menu, name):
     return started.value.path()
 
 
-def listed_places(visitor):
+def routes_and_places(visitor):
+    visitor.go_to("Routes")
+    routes = visitor.text()
     visitor.go_to("Places")
-    return download(visitor, "Download", "CSV").read_text("utf-8-sig")
+    return routes, download(visitor, "Download", "CSV").read_text("utf-8-sig")
 
 
 def test_the_best_value_of_a_sweep_reaches_other_pages_and_the_command_line(visitor):
@@ -28,7 +30,7 @@ def test_the_best_value_of_a_sweep_reaches_other_pages_and_the_command_line(visi
     press(visitor, "Ranking", role="tab")
     visitor.choose("Ranking method", "voting")
     press(visitor, "Run")
-    by_voting = listed_places(visitor)
+    routes_before, places_before = routes_and_places(visitor)
 
     visitor.go_to("Tuning")
     press(visitor, "Sweep", role="tab")
@@ -39,6 +41,7 @@ def test_the_best_value_of_a_sweep_reaches_other_pages_and_the_command_line(visi
     assert "The best value is in use" in visitor.text()
     saved = download(visitor, "Save or load", "Save the settings")
 
-    adopted = listed_places(visitor)
-    assert adopted != by_voting
-    assert CliRunner().invoke(saunter, ["places", "--settings", str(saved)]).stdout == adopted
+    routes, places = routes_and_places(visitor)
+    assert routes != routes_before
+    assert places != places_before
+    assert CliRunner().invoke(saunter, ["places", "--settings", str(saved)]).stdout == places

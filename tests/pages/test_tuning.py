@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from click.testing import CliRunner
 
 from engine.cli import saunter
 from engine.export.tables import to_csv
 from engine.ranking import ranked_places
+from engine.routing import RouteRequest
 from engine.settings import DECLARATIONS, Settings, settings_to_toml
 from engine.tuning.presets import TUNED_GROUPS, keys_in
 
@@ -141,10 +144,18 @@ def test_the_saved_file_reproduces_a_seeded_run_on_the_command_line(open_page, t
     app.number_input(key="draft.seed").set_value(11).run()
     app.sidebar.selectbox(key="city_choice").select("New York").run()
     study = study_in(press(app, "Run"))
-    (tmp_path / "saved.toml").write_text(settings_to_toml(study.settings))
+    saved = tmp_path / "saved.toml"
+    saved.write_text(settings_to_toml(study.settings))
 
-    def printed(*more):
-        arguments = ["places", "--settings", str(tmp_path / "saved.toml"), *more]
-        return CliRunner().invoke(saunter, arguments).stdout
+    def printed(*command):
+        return CliRunner().invoke(saunter, [*command, "--settings", str(saved)]).stdout
 
-    assert printed() == to_csv(ranked_places(study.city, study.ranking)) != printed("--seed", "12")
+    places = to_csv(ranked_places(study.city, study.ranking))
+    assert printed("places") == places != printed("places", "--seed", "12")
+
+    asked = {"start": "40.75,-73.98", "at": "2024-06-01T10:00", "hours": "3", "routes": "1"}
+    stops = study.routes(RouteRequest.of(**asked)).routes[0].stops
+    answer = json.loads(printed("route", "--json", *(f"--{key}={asked[key]}" for key in asked)))
+    assert [(stop["place_id"], stop["leave"]) for stop in answer["routes"][0]["stops"]] == [
+        (stop.place_id, stop.leave.isoformat()) for stop in stops
+    ]
