@@ -13,6 +13,7 @@ CELL_SIZES_M = {"block": 75.0, "quarter": 300.0}
 NEIGHBOUR_CELLS = 2.1
 KILOMETRE = 1000.0
 PSEUDO_COUNTS = 4
+USUAL_PLACES_KNOWN = 10
 DEAD_OF_NIGHT_HOUR = 23
 
 
@@ -53,6 +54,11 @@ class Geography:
         lengths = farness(np.hypot(*(city.positions_m[origin] - city.positions_m[place]).T))
         self._usual_farness = lengths.sum() / max(len(lengths), 1)
         self._hubness = _shrunk_means(origin, lengths - self._usual_farness, len(places))
+        first_visits = city.visits.drop_duplicates(["user", "place"])
+        lateness = np.log1p(first_visits.groupby("user").cumcount().to_numpy())
+        self._earliness = _shrunk_means(
+            first_visits["place"].to_numpy(), lateness.mean() - lateness, len(places)
+        )
         self._obscurity = np.average(np.log(self._visitors), weights=self._visitors) - np.log(
             self._visitors
         )
@@ -62,6 +68,8 @@ class Geography:
         yield "return_visits", options.of_places(self._returns)
         yield "rivals_on_the_block", options.of_places(self._rivals["block"])
         yield "rivals_in_the_quarter", options.of_places(self._rivals["quarter"])
+        yield "popular_after_popular", options.fame_of_previous * options.fame
+        yield "seen_early_in_a_stay", options.of_places(self._earliness)
         yield from self._distance(options)
         yield from self._habit(options)
 
@@ -71,6 +79,11 @@ class Geography:
         yield "kilometres", np.log(options.metres / KILOMETRE + 1)
         yield "far_but_popular", far * options.fame
         yield "far_from_a_hub", far * column(self._hubness[options.previous])
+        yield "far_from_a_popular_place", far * options.fame_of_previous
+        yield (
+            "far_for_a_regular",
+            far * column(np.log((np.diff(who.visited.indptr) + 1) / USUAL_PLACES_KNOWN)),
+        )
         row, metres = who.step_lengths_m
         stride = _shrunk_means(row, farness(metres) - self._usual_farness, len(who.user))
         yield "far_for_this_traveller", far * column(stride)
@@ -80,9 +93,12 @@ class Geography:
 
     def _habit(self, options: Options) -> Signals:
         known = options.who.visited.sign()
+        familiar = {}
         for name, grid in self._grids.items():
             nearby = pick(grid.around(known), grid.cell_of[options.places]).astype(np.float32)
-            yield f"familiar_{name}", np.log(1 + 2 * nearby)
+            familiar[name] = np.log(1 + 2 * nearby)
+            yield f"familiar_{name}", familiar[name]
+        yield "far_but_familiar", options.farness * familiar["quarter"]
         obscurity = known @ self._obscurity / (known.sum(axis=1) + PSEUDO_COUNTS)
         yield "mainstream", -column(obscurity) * options.fame
 

@@ -64,6 +64,11 @@ class Options:
     def fame(self) -> Values:
         return np.asarray(np.log(self.visitors / USUAL_VISITORS))
 
+    @cached_property
+    def fame_of_previous(self) -> Values:
+        visitors = self.city.places["visitors"].to_numpy()[self.previous] + 1
+        return column(np.log(visitors / USUAL_VISITORS))
+
 
 def farness(metres: Floats) -> Floats:
     """Log distance, 0 for a usual step."""

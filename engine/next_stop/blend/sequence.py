@@ -1,9 +1,10 @@
 """Signals from the steps and outings that others made."""
 
 import numpy as np
+from scipy import sparse
 
 from engine.city import City
-from engine.next_stop.blend.options import Options, Signals
+from engine.next_stop.blend.options import Options, Signals, Values
 from engine.next_stop.gravity import decay
 from engine.next_stop.matrices import scaled_columns, scaled_rows, sparse_shares, tally
 
@@ -41,5 +42,9 @@ class Sequences:
         yield "step_reversed", options.cells(self._reversed[previous].log1p())
         two_steps = self._either_way[previous] @ self._either_way
         yield "two_steps", np.log(1 + TWO_STEP_SCALE * options.cells(two_steps))
-        together = self._outings_of[previous] @ self._on_outing
-        yield "same_outings", np.log(1 + OUTING_SCALE * options.cells(together))
+        yield "same_outings", self._together(self._outings_of[previous], options)
+        so_far = sparse_shares(options.who.outing) @ self._outings_of
+        yield "fits_the_outing", self._together(sparse.csr_array(so_far), options)
+
+    def _together(self, outings: sparse.csr_array, options: Options) -> Values:
+        return np.log(1 + OUTING_SCALE * options.cells(outings @ self._on_outing))

@@ -10,7 +10,7 @@ from engine.next_stop.blend.examples import Examples
 from engine.next_stop.blend.weights import STARTING_WEIGHTS
 from engine.progress import Progress, no_progress
 
-PULL_TO_START = 60.0
+PULL_TO_START = 30.0
 MAX_ROUNDS = 20
 MAX_MOVE = 0.25
 SETTLED_MOVE = 0.01
