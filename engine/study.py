@@ -57,8 +57,11 @@ class Study:
     @property
     def city(self) -> City:
         settings = self.settings
+        at_all_dates = None
+        if settings.area.first_day or settings.area.last_day:
+            at_all_dates = self.changed({"area.first_day": None, "area.last_day": None}).city
         return self.cached(
-            build_city, self.tables, settings.places, settings.privacy, settings.seed
+            build_city, self.tables, settings.places, settings.privacy, settings.seed, at_all_dates
         )
 
     @property

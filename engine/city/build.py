@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from engine.arrays import Flags
 from engine.city.grouping import chosen_method, place_of_venues
 from engine.city.kinds import kinds_of
 from engine.city.labels import labelled
@@ -15,11 +16,16 @@ from engine.settings.places import PlaceSettings, PrivacySettings
 
 
 def build_city(
-    tables: CityTables, settings: PlaceSettings, privacy: PrivacySettings, seed: int
+    tables: CityTables,
+    settings: PlaceSettings,
+    privacy: PrivacySettings,
+    seed: int,
+    at_all_dates: City | None = None,
 ) -> City:
+    """The homes of `at_all_dates` stay hidden, though a short period may not show them up."""
     plane = Plane.around(tables.venues["lat"], tables.venues["lon"])
     visits = timed_visits(tables, settings.outing_gap_hours)
-    venues = _measured(tables.venues, visits, plane, privacy)
+    venues = _measured(tables.venues, visits, plane, privacy, at_all_dates)
 
     method = chosen_method(venues, settings)
     venues["place"] = place_of_venues(venues, method, settings, seed)
@@ -49,10 +55,24 @@ def build_city(
 
 
 def _measured(
-    venues: pd.DataFrame, visits: pd.DataFrame, plane: Plane, privacy: PrivacySettings
+    venues: pd.DataFrame,
+    visits: pd.DataFrame,
+    plane: Plane,
+    privacy: PrivacySettings,
+    at_all_dates: City | None,
 ) -> pd.DataFrame:
     """The venues with their position in metres, their counts, and whether each is a home."""
     at_venues = visits.assign(place=visits["venue"])
     x, y = plane.to_metres(venues["lat"], venues["lon"]).T
     is_home = is_home_category(venues["category"]) | is_lived_in(at_venues, len(venues))
+    if at_all_dates:
+        is_home |= _is_home_in(at_all_dates, venues)
     return with_counts(venues.assign(x=x, y=y, is_home=is_home), at_venues, privacy)
+
+
+def _is_home_in(city: City, venues: pd.DataFrame) -> Flags:
+    """A venue is known by its id, or else by its position."""
+    homes = city.venues[city.places["is_home"].to_numpy()[city.venues["place"]]]
+    by_position = (venues["lat"] + 1j * venues["lon"]).isin(homes["lat"] + 1j * homes["lon"])
+    by_id = venues["venue_id"].isin(homes["venue_id"])
+    return by_id.where(venues["venue_id"] != "", by_position).to_numpy(dtype=bool)

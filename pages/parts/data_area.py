@@ -10,7 +10,7 @@ from engine.settings.intake import AreaSettings
 from pages.parts.data_options import settings_inputs
 from pages.shared.layout import attempt, explained
 from pages.shared.maps import layer, show_map, text_layer, view_of
-from pages.shared.session import change_settings, current_settings
+from pages.shared.session import change_settings, choose_city, current_settings
 from pages.shared.text import literal
 from pages.shared.workspace import workspace
 
@@ -90,8 +90,7 @@ def _map(cities: pd.DataFrame, current: str) -> None:
 
 
 def _choose(city: str) -> None:
-    centre = {"area.centre_lat": None, "area.centre_lon": None}
-    attempt(lambda: change_settings({"area.city": city, **centre}))
+    attempt(lambda: choose_city(city))
 
 
 def _narrowing_form() -> None:

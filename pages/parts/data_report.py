@@ -42,7 +42,7 @@ def summary_section(dataset: Dataset) -> None:
         st.page_link("pages/places.py", label="See the places", icon=":material/arrow_forward:")
     for warning in report.warnings:
         st.warning(literal(warning))
-    if (shift := report.suggested_shift_hours) is not None:
+    if owns_data() and (shift := report.suggested_shift_hours) is not None:
         st.button(
             f"Correct the clock by {shift:+} hours",
             on_click=attempt,
@@ -86,6 +86,8 @@ def _rejections(dataset: Dataset) -> None:
         columns=["Reason", "Rows", "File", "Lines"],
     )
     st.dataframe(table, hide_index=True)
+    if not owns_data():
+        return  # the faulty values are pieces of raw rows
     st.download_button(
         "Download the rejected rows",
         lambda: to_csv_file(dataset.rejected_rows()),

@@ -17,6 +17,7 @@ from engine.routing.spots import spot_of
 from engine.study import Study
 from pages.shared.layout import attempt
 from pages.shared.maps import Clicked
+from pages.shared.session import places_key
 from pages.shared.text import literal
 from pages.shared.workspace import workspace
 
@@ -28,9 +29,9 @@ PLACES_TO_PICK = 1000
 def kept_choices(study: Study) -> Choices:
     """A choice of place, site or period does not outlive the city that it was made in."""
     choices: Choices
-    city, choices = workspace().kept.get(KEPT, (study.city, Choices()))
-    if city is not study.city:
-        choices = Choices(boundaries=choices.boundaries if city.name == study.city.name else None)
+    (city, places), choices = workspace().kept.get(KEPT, (("", ""), Choices()))
+    if places != places_key():
+        choices = Choices(boundaries=choices.boundaries if city == study.city.name else None)
     return _keep(choices)
 
 
@@ -45,7 +46,7 @@ def pick_site(_: str, clicked: Clicked) -> None:
 
 def _keep(choices: Choices) -> Choices:
     space = workspace()
-    space.kept[KEPT] = (space.study.city, choices)
+    space.kept[KEPT] = ((space.study.city.name, places_key()), choices)
     return choices
 
 
@@ -125,7 +126,7 @@ def _sight(study: Study, choices: Choices) -> Choices:
         sights.index(choices.sight) if choices.sight in sights else None,
         format_func=lambda place: f"{names[place]} ({people[place]:,} people)",
         placeholder="The most crowded of the top places",
-        key=f"insights.sight.{id(study.city)}",
+        key=f"insights.sight.{places_key()}",
     )
     return replace(choices, sight=sight)
 

@@ -17,7 +17,7 @@ def filter_inputs(city: City) -> tuple[PlaceFilter, VisitFilter]:
         placeholder="Search by name",
         icon=":material/search:",
         label_visibility="collapsed",
-        **kept_filter(city, "name"),
+        **kept_filter("name"),
     )
     with buttons.popover("Filters", icon=":material/filter_list:"):
         places, visits = st.columns(2, gap="medium", width=640)
@@ -38,9 +38,7 @@ def _place_inputs(city: City, name: str) -> PlaceFilter:
     shown = city.places.iloc[city.shown]
     kinds = sorted(set(kind_labels(city)[city.shown]))
     options = [*kinds, *sorted(set(shown["category"]) - {"", *kinds})]
-    categories = st.multiselect(
-        "Category", options, placeholder="Any", **kept_filter(city, "categories")
-    )
+    categories = st.multiselect("Category", options, placeholder="Any", **kept_filter("categories"))
     centres = shown.nlargest(AREA_CENTRES, "visitors")["name"].drop_duplicates()
     around = st.selectbox(
         "Area: around",
@@ -48,7 +46,7 @@ def _place_inputs(city: City, name: str) -> PlaceFilter:
         index=None,
         format_func=lambda place: str(centres[place]),
         placeholder="The whole city",
-        **kept_filter(city, "around"),
+        **kept_filter("around"),
     )
     within_km = st.slider(
         "Within",
@@ -58,6 +56,6 @@ def _place_inputs(city: City, name: str) -> PlaceFilter:
         0.25,
         "%g km",
         disabled=around is None,
-        **kept_filter(city, "within"),
+        **kept_filter("within"),
     )
     return PlaceFilter(name, tuple(categories), around, within_km * 1000)

@@ -8,10 +8,11 @@ import streamlit as st
 from engine.export.tables import to_csv_file, to_geojson
 from engine.palette import BLUE
 from pages.parts.places_view import LISTS, View
+from pages.shared.session import places_key
 
 HEIGHT_PX = 460
 SELECTED, FOCUS = "places.selected", "places.focus"
-_TABLE = "places.table"
+_TABLE, _AMONG = "places.table", "places.among"
 COLUMNS = {
     "rank": st.column_config.NumberColumn("Rank", width=45),
     "range": st.column_config.TextColumn(
@@ -45,6 +46,8 @@ def list_choice() -> str:
 
 def selected_place(listed: pd.DataFrame) -> int:
     """The place last clicked if it is listed, or else the first."""
+    if st.session_state.setdefault(_AMONG, places_key()) != places_key():
+        st.session_state.update({_AMONG: places_key(), SELECTED: None, FOCUS: None})
     matches = listed.index[listed["place_id"] == st.session_state.get(SELECTED)]
     return int(matches[0] if len(matches) else listed.index[0])
 

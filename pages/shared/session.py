@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from tempfile import TemporaryDirectory
 
+import pandas as pd
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from engine.city import City
 from engine.errors import InputError
 from engine.intake import Sources
 from engine.progress import no_progress
@@ -54,48 +56,79 @@ def owns_data() -> bool:
     return workspace().upload is not None
 
 
-def lowest_min_visitors() -> int:
-    """Only the person who loaded the data may show places with fewer visitors."""
-    return 1 if owns_data() else served_data()[1].settings.privacy.min_visitors
+def places_key() -> str:
+    """Differs whenever a place's number or id may have come to mean another place."""
+    study = workspace().study
+    return study.cached(_fingerprint, study.city)
 
 
 def change_settings(changes: Mapping[str, object]) -> None:
-    use_settings(current_settings().changed(changes))
+    space = workspace()
+    with space.changing:
+        settings = space.study.settings.changed(changes)
+        if space.upload is None:
+            _require_harmless(settings)
+        study = replace(space.study, settings=settings)
+        if settings.intake != space.study.settings.intake:
+            study = replace(_opened(space.sources, settings), streets=study.streets)
+        _ = study.city  # settings that leave no city must not be kept
+        space.study = study
 
 
 def use_settings(settings: Settings) -> None:
-    space = workspace()
-    if settings.privacy.min_visitors < lowest_min_visitors():
-        raise InputError(
-            "Only the person who loaded this data may show places with fewer than "
-            f"{lowest_min_visitors()} visitors."
-        )
-    study = replace(space.study, settings=settings)
-    if settings.intake != space.study.settings.intake:
-        study = replace(_opened(space.sources, settings), streets=study.streets)
-    _ = study.city  # settings that leave no city must not be kept
-    space.study = study
+    change_settings(settings.differences(current_settings()))
+
+
+def choose_city(name: str) -> None:
+    """A centre would overrule the name, so it goes."""
+    change_settings({"area.city": name, "area.centre_lat": None, "area.centre_lon": None})
 
 
 def use_upload(sources: Sources, folder: TemporaryDirectory[str], settings: Settings) -> None:
     """Replace the data with the files in this folder, which the workspace then owns."""
     study = _opened(sources, settings)
     _ = study.city
-    space = workspace()
-    space.sources, space.study, space.upload, space.kept = sources, study, folder, {}
+    _use_data(sources, study, folder)
 
 
 def use_streets(streets: StreetMap | None) -> None:
     space = workspace()
-    study = replace(space.study, streets=streets)
-    _ = study.city
-    space.study = study
+    with space.changing:
+        study = replace(space.study, streets=streets)
+        _ = study.city
+        space.study = study
 
 
 def forget_upload() -> None:
+    sources, study = served_data()
+    _use_data(sources, study.changed({"display.basemap": current_settings().display.basemap}), None)
+
+
+def _use_data(sources: Sources, study: Study, upload: TemporaryDirectory[str] | None) -> None:
     space = workspace()
-    space.sources, space.study = served_data()
-    space.upload, space.kept = None, {}
+    with space.changing:
+        space.sources, space.study, space.upload, space.kept = sources, study, upload, {}
+
+
+def _require_harmless(settings: Settings) -> None:
+    """Refuse what would get round the privacy rules on data that someone else loaded."""
+    served = served_data()[1].settings
+    if settings.privacy.min_visitors < served.privacy.min_visitors:
+        raise InputError(
+            "Only the person who loaded this data may show places with fewer than "
+            f"{served.privacy.min_visitors} visitors."
+        )
+    # Another column as the user, no categories or a shifted clock would each uncover homes.
+    if settings.intake != served.intake:
+        raise InputError(
+            "Only the person who loaded this data may change how its files are read. "
+            "Upload the files here, or give the intake settings on the command line."
+        )
+
+
+def _fingerprint(city: City) -> str:
+    places = city.places[["place_id", "lat", "lon", "checkins", "shown"]]
+    return str(pd.util.hash_pandas_object(places).sum())
 
 
 def _opened(sources: Sources, settings: Settings) -> Study:

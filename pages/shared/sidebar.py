@@ -4,18 +4,24 @@ import streamlit as st
 
 from pages.shared.basemap import watch_network
 from pages.shared.layout import attempt
-from pages.shared.session import change_settings
+from pages.shared.session import choose_city
 from pages.shared.text import literal
 from pages.shared.widgets import live_setting
 from pages.shared.workspace import workspace
 
 
 def follow_link() -> None:
-    """Open the city that the page's address names, once for each visit."""
-    if "link_followed" not in st.session_state:
-        st.session_state["link_followed"] = True
-        if city := st.query_params.get("city"):
-            attempt(lambda: _choose_city(city))
+    """Open the city that the page's address names, once for each visit.
+
+    The rest of an address holds only in its own city, which another tab may since have left.
+    """
+    is_first_run = "link_followed" not in st.session_state
+    st.session_state["link_followed"] = True
+    city = st.query_params.get("city")
+    if city and is_first_run:
+        attempt(lambda: _open_city(city))
+    if st.query_params.get("city") not in (None, workspace().study.tables.name):
+        st.query_params.clear()
 
 
 def sidebar() -> None:
@@ -45,10 +51,12 @@ def name_city_in_link() -> None:
 
 
 def _switch_city(name: str) -> None:
-    _choose_city(name)
+    choose_city(name)
     st.query_params.clear()  # a route request belongs to the city it was made in
 
 
-def _choose_city(name: str) -> None:
+def _open_city(name: str) -> None:
+    """A link may spell the name in its own way."""
     if name != workspace().study.tables.name:
-        change_settings({"area.city": name})
+        choose_city(name)
+        st.query_params["city"] = workspace().study.tables.name

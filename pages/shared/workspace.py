@@ -24,12 +24,14 @@ class Workspace:
     Attributes:
         upload: the folder that holds an upload's files, which go when it is dropped.
         kept: whatever else a page keeps for this data, such as boundaries or past runs.
+        changing: held during a change, since an interrupted run may still be making its own.
     """
 
     sources: Sources
     study: Study
     upload: TemporaryDirectory[str] | None = None
     kept: dict[str, Any] = field(default_factory=dict)
+    changing: Lock = field(default_factory=Lock)
 
 
 _lock = Lock()
