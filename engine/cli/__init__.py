@@ -5,6 +5,8 @@ import sys
 import click
 
 from engine.cli.app import app
+from engine.cli.check import check
+from engine.cli.download import download
 from engine.cli.evaluate import evaluate
 from engine.cli.next import next_stop
 from engine.cli.places import places
@@ -27,7 +29,7 @@ def saunter(context: click.Context) -> None:
         app.main([], standalone_mode=False)
 
 
-for command in (app, places, next_stop, route, evaluate, report):
+for command in (app, check, places, next_stop, route, evaluate, report, download):
     saunter.add_command(command)
 
 

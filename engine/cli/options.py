@@ -74,6 +74,8 @@ class Data:
         study = open_study(self.sources(), self.settings(flags), streets=self.streets)
         if study.dataset.synthetic:
             note("Using the sample: real places, synthetic visitors.")
+        for alert in study.dataset.alerts:
+            note(alert)
         return study
 
 

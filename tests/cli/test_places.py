@@ -27,3 +27,11 @@ def test_top_cuts_the_list():
 def test_an_unknown_method_is_refused_with_the_choices():
     with pytest.raises(InputError, match="sipf-plus"):
         CliRunner().invoke(saunter, ["places", "--method", "best"], catch_exceptions=False)
+
+
+def test_rows_that_are_left_out_are_reported(tmp_path):
+    rows = "".join(f"u{user},40.75,-73.98\n" for user in range(6))
+    (tmp_path / "c.csv").write_text(f"user_id,lat,lon\n{rows}u9,0,0\n")
+    assert (
+        "first on line 8" in CliRunner().invoke(saunter, ["places", str(tmp_path / "c.csv")]).stderr
+    )
