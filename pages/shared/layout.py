@@ -1,5 +1,6 @@
 """The frame of a page: its heading, its messages and the sidebar."""
 
+import runpy
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -7,6 +8,7 @@ import streamlit as st
 from streamlit.runtime.pages_manager import PagesManager
 
 from engine.errors import InputError, MissingInputError
+from engine.locations import APP_FOLDER
 from pages.shared.text import literal
 from pages.shared.workspace import workspace
 
@@ -17,8 +19,8 @@ def header(title: str, intro: str = "") -> None:
     """Every page starts with this. The title and the intro are Markdown."""
     if PagesManager.uses_pages_directory:
         # On a fresh server, Streamlit runs a linked file in pages/ without app.py.
-        PagesManager.uses_pages_directory = False
-        st.rerun()
+        runpy.run_path(str(APP_FOLDER / "app.py"))
+        st.stop()
     st.title(title, anchor=False)
     if workspace().study.dataset.synthetic:
         intro += " :orange-badge[Sample: real places, synthetic visitors]"

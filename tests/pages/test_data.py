@@ -1,5 +1,4 @@
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 
@@ -35,10 +34,7 @@ def figures(app):
 
 
 @pytest.fixture
-def app(open_page, monkeypatch):
-    # AppTest starts every run as a fresh server would, and the rerun that follows drops clicks.
-    settled = SimpleNamespace(uses_pages_directory=False)
-    monkeypatch.setattr("pages.shared.layout.PagesManager", settled)
+def app(open_page):
     return open_page("data")
 
 
