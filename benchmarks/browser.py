@@ -19,13 +19,14 @@ CHROMIUM = next(
 )
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SAUNTER = (str(Path(sys.executable).with_name("saunter")),)
-SETTLED = """() => {
+STILL_MS = 400  # a page counts as settled once nothing has run for this long
+SETTLED = """(stillMs) => {
   const app = document.querySelector('[data-testid="stApp"]');
   const busy = '[data-stale="true"], [data-testid="stSkeleton"], [data-testid="stAppSkeleton"]';
   const idle = app?.dataset.testScriptState === "notRunning" && document.querySelector("h1")
     && !document.querySelector(busy);
   window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
-  return idle && performance.now() - window.idleSince > 400;
+  return idle && performance.now() - window.idleSince > stillMs;
 }"""
 
 
@@ -108,7 +109,7 @@ class Visitor:
     def settle(self) -> None:
         """Wait until the page has finished running."""
         self.page.evaluate("window.idleSince = null")
-        self.page.wait_for_function(SETTLED, polling=25)
+        self.page.wait_for_function(SETTLED, arg=STILL_MS, polling=25)
 
     def text(self) -> str:
         return self.page.get_by_test_id("stMain").inner_text()

@@ -19,8 +19,11 @@ def timed(work: Callable[[], Result]) -> tuple[Result, float]:
 
 def peak_memory_mb() -> float:
     """The most that this process has held."""
-    units_a_mb = 2**20 if sys.platform == "darwin" else 2**10
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / units_a_mb
+    return megabytes(resource.getrusage(resource.RUSAGE_SELF))
+
+
+def megabytes(usage: resource.struct_rusage) -> float:
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def print_table(title: str, table: pd.DataFrame) -> None:

@@ -22,7 +22,7 @@ def test_every_public_name_and_command_is_documented():
     python, command_line = (
         (DOCS / name).read_text("utf-8") for name in ("python.md", "command-line.md")
     )
-    assert [name for name in api.__all__ if f"`{name}" not in python] == []
+    assert [name for name in api.__all__ if not re.search(rf"`{name}\b", python)] == []
     assert set(re.findall(r"`saunter ([a-z]+)", command_line)) == set(saunter.commands)
 
 

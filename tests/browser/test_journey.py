@@ -10,7 +10,7 @@ def test_gowalla_new_york_from_upload_to_three_routes(visitor, data_folder):
     page = visitor.page
     visitor.open("data")
     upload(visitor, public_sources("gowalla-new-york"))
-    assert "Now studying New York" in visitor.text()
+    assert "138,957" in visitor.text()
 
     visitor.go_to("Places")
     names = page.get_by_test_id("stDataFrame").first.locator("tbody tr").all_text_contents()[:10]
