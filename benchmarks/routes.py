@@ -16,6 +16,7 @@ from engine.study import Study, open_study
 
 SATURDAY = "2010-06-05"
 UNION_SQUARE = "Union Square"
+LARGE_CITY_COPIES = 4  # over 20,000 places that may be shown
 DATASETS = ("gowalla-new-york", "foursquare-new-york")
 
 
@@ -45,7 +46,7 @@ def main(args: list[str]) -> dict[str, object]:
         for route in study.routes(REQUESTS[UNION_SQUARE]).routes:
             print(" > ".join(stop.name for stop in route.stops))
         figures[name] = rows
-    return figures if args else figures | {"ten_times": _speed_at_ten_times()}
+    return figures if args else figures | {"large_city": _speed_in_a_large_city()}
 
 
 def quality(study: Study, request: RouteRequest) -> dict[str, float]:
@@ -80,9 +81,9 @@ def _seconds(study: Study, request: RouteRequest) -> dict[str, float]:
     return {"seconds": seconds, "cpu_seconds": time.process_time() - cpu_before}
 
 
-def _speed_at_ten_times() -> dict[str, object]:
+def _speed_in_a_large_city() -> dict[str, object]:
     with TemporaryDirectory() as folder:
-        study = open_study(enlarged_sources(Path(folder)))
+        study = open_study(enlarged_sources(Path(folder), LARGE_CITY_COPIES))
         study.routes(_request(UNION_SQUARE, hours=1))
         rows = {
             label: _seconds(study, REQUESTS[label]) for label in (UNION_SQUARE, "12 h with a meal")

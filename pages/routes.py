@@ -7,7 +7,7 @@ from pages.parts.routes_controls import main_controls, more_controls
 from pages.parts.routes_map import route_map
 from pages.parts.routes_request import current_request, use_request
 from pages.parts.routes_take_along import take_along
-from pages.shared.layout import header
+from pages.shared.layout import attempt, header
 from pages.shared.session import current_study
 from pages.shared.text import literal
 
@@ -21,7 +21,7 @@ plan = study.routes(request)
 with st.container():
     if plan.compromise:
         st.warning(literal(plan.compromise))
-        st.button("Use this plan", on_click=use_request, args=(plan.request,))
+        st.button("Use this plan", on_click=attempt, args=(lambda: use_request(plan.request),))
     if plan.notes:
         st.caption(literal(" ".join(plan.notes)))
 route_map(plan, request)

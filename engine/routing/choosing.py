@@ -25,7 +25,7 @@ GOOD_STOPS_AN_HOUR = 4
 WAIT_COST = 1.0
 LONG_LEG_MINUTES, LONG_LEG_COST = 15, 2.5  # minutes past the first weigh this much more
 OFFERED_AGAIN_FACTOR = 0.8
-QUICK_EFFORT = 0.2
+USUAL_EFFORT, QUICK_EFFORT = 0.6, 0.2
 LEAST_SHARE_OF_BEST = 0.5  # of the best route's minutes, for another to be worth offering
 SMALLEST_CHANCE = 1e-12
 
@@ -128,7 +128,7 @@ def best_schedules(choice: Choice, settings: RouteSettings, seed: int) -> list[S
     found: list[Schedule] = []
     while len(found) < count:
         asked = replace(_unlike(found, problem) if found else first, budget_minutes=budget_minutes)
-        route = _best_or_none(asked, settings.effort, seed)
+        route = _best_or_none(asked, USUAL_EFFORT * settings.effort, seed)
         if route is None or (found and route.minutes < LEAST_SHARE_OF_BEST * found[0].minutes):
             break
         found.append(route)

@@ -79,7 +79,8 @@ def _stops(choice: Choice, schedule: Schedule) -> tuple[Stop, ...]:
 def _why(choice: Choice, option: Option, reasons: Reasons, at: int) -> Iterator[str]:
     """At least one reason, the most personal first."""
     knowledge = choice.outing.knowledge
-    kind, visitors = knowledge.city.places.loc[option.place, ["kind", "visitors"]]
+    row = knowledge.city.places.iloc[option.place]
+    kind, visitors = row["kind"], row["visitors"]
     if option.place in choice.outing.wishes.must_see:
         yield "You asked for it"
     if option.is_meal:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from opening_hours import OpeningHours, ParserError, State
+from opening_hours import OpeningHours, State, validate
 
 from engine.routing.clock import OutingClock
 from engine.routing.habits import DAY_BEGINS, DAYS_A_WEEK, Habits
@@ -56,12 +56,9 @@ class Hours:
 
 def posted_hours(text: str, lat: float, lon: float, clock: OutingClock) -> Hours | None:
     """Hours in OpenStreetMap's notation. None if there are none, or they cannot be read."""
-    if not text:
+    if not text or not validate(text):
         return None
-    try:
-        rules = OpeningHours(text, timezone=clock.zone, coords=(lat, lon))
-    except ParserError:
-        return None
+    rules = OpeningHours(text, timezone=clock.zone, coords=(lat, lon))
     intervals = rules.intervals(clock.time_at(-MINUTES_A_DAY), clock.time_at(2 * MINUTES_A_DAY))
     spans = (
         (clock.minutes_at(opens), clock.minutes_at(closes))

@@ -10,7 +10,7 @@ from engine.routing.knowledge import Knowledge
 from engine.routing.outing import Outing
 from engine.routing.request import RouteRequest
 from engine.routing.route import Plan, Route
-from engine.routing.spots import spot_of
+from engine.routing.spots import with_ids
 from engine.settings.routing import RouteSettings
 
 MOST_COMPROMISES = 12
@@ -28,12 +28,13 @@ def plan_routes(
     knowledge: Knowledge, request: RouteRequest, settings: RouteSettings, seed: int
 ) -> Plan:
     """The best routes for the request or, if it has none, for the nearest request that has."""
+    request, names_taken = with_ids(knowledge.city, request)
     made: list[Compromise] = []
     while len(made) <= MOST_COMPROMISES:
         choice = Choice(Outing(knowledge, made[-1].request if made else request))
         if schedules := best_schedules(choice, settings, seed):
             routes = described_routes(choice, schedules)
-            notes = (*_names_taken(knowledge, request), *_caveats(choice.outing, routes))
+            notes = (*names_taken, *_caveats(choice.outing, routes))
             return Plan(routes, choice.outing.request, _explanation(made), notes)
         made.append(compromise(choice))
     raise InputError(f"{made[0].reason} Allow more time, or ask for less.")
@@ -44,15 +45,6 @@ def _explanation(made: list[Compromise]) -> str:
         return ""
     reasons = " ".join(dict.fromkeys(step.reason for step in made))
     return f"{reasons} The nearest plan that works {' and '.join(step.remedy for step in made)}."
-
-
-def _names_taken(knowledge: Knowledge, request: RouteRequest) -> Iterator[str]:
-    for text in dict.fromkeys(
-        (request.start, request.end, *request.must_see, *request.never, *request.seen)
-    ):
-        spot = spot_of(knowledge.city, text) if text else None
-        if spot and spot.place_id not in ("", text):
-            yield f"Took {text!r} to be {spot.name} (id {spot.place_id})."
 
 
 def _caveats(outing: Outing, routes: tuple[Route, ...]) -> Iterator[str]:

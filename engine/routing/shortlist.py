@@ -95,7 +95,7 @@ def _without_twins(
     # A hotel door beside a cathedral does not rule the cathedral out.
     same_spot[: len(wishes.ends)] = False
     twins = same_name | (same_spot & by_spot) | np.equal.outer(places, places)
-    is_covered = twins[: len(first)].any(axis=0)
+    is_covered = np.asarray(twins[: len(first)].any(axis=0))
     distinct = set()
     for row in range(len(first), len(places)):
         if not is_covered[row]:

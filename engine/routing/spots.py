@@ -26,6 +26,27 @@ class Wishes:
     stay_minutes: dict[int, int]
 
 
+def with_ids(city: City, request: RouteRequest) -> tuple[RouteRequest, list[str]]:
+    """The request with ids in place of names, and a note of which place each name was taken for."""
+    lists = {field: getattr(request, field) for field in ("must_see", "never", "seen", "kept")}
+    ends = [text for text in (request.start, request.end) if text]
+    texts = [text for text in ends if not _COORDINATES.fullmatch(text)]
+    texts += [text for group in (*lists.values(), dict(request.stays)) for text in group]
+    spots = {text: spot_at(city, place_of(city, text)) for text in dict.fromkeys(texts)}
+    ids = {text: spot.place_id for text, spot in spots.items()}
+    changed = request.changed(
+        start=ids.get(request.start, request.start),
+        end=ids.get(request.end, request.end),
+        stays=[(ids[text], minutes) for text, minutes in request.stays],
+        **{field: [ids[text] for text in group] for field, group in lists.items()},
+    )
+    return changed, [
+        f"Took {text!r} to be {spot.name} (id {spot.place_id})."
+        for text, spot in spots.items()
+        if text != spot.place_id
+    ]
+
+
 def wishes_of(city: City, request: RouteRequest) -> Wishes:
     """Being ruled out beats being asked for. A route sees its start and its end anyway."""
 

@@ -1,5 +1,7 @@
 """How long a visit to each place lasts."""
 
+from math import log
+
 import numpy as np
 import pandas as pd
 
@@ -44,7 +46,7 @@ def _log_gaps(city: City, travel: TravelSettings) -> "pd.Series[float]":
     minutes = steps["gap_minutes"] - metres * travel.detour / travel.metres_a_minute("walk")
     # A long gap hides other stops, so it says nothing of this one.
     plausible = minutes.where(minutes <= LONGEST_REAL_MINUTES)
-    return _log_stays(steps.assign(place=steps["origin"]), plausible) + np.log(GAP_SHARE)
+    return _log_stays(steps.assign(place=steps["origin"]), plausible) + log(GAP_SHARE)
 
 
 def _log_stays(visits: pd.DataFrame, minutes: "pd.Series[float]") -> "pd.Series[float]":

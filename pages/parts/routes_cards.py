@@ -1,5 +1,6 @@
 """A timeline for each route, with a menu at each stop, and what the traveller's friends like."""
 
+from collections.abc import Callable
 from html import escape
 from string import ascii_uppercase
 
@@ -82,7 +83,7 @@ def _stop_html(stop: Stop, order: int, colour: str, way_there: str) -> str:
 def _stop_menu(request: RouteRequest, route: Route, stop: Stop, key: str) -> None:
     place, stay = stop.place_id, round(stop.stay_minutes)
     is_pinned = place in request.must_see
-    edits = {
+    edits: dict[str, Callable[[], RouteRequest]] = {
         "Unpin" if is_pinned else "Pin to every route": lambda: (
             unpinned(request, place) if is_pinned else pinned(request, place)
         ),

@@ -76,7 +76,7 @@ def _markers(routes: dict[int, Route]) -> pd.DataFrame:
     markers = pd.DataFrame(rows, columns=["lat", "lon", "place_id", "text", "tip", "colour"])
     together = markers.groupby(["lat", "lon"])
     across_px = (together.cumcount() - (together["text"].transform("size") - 1) / 2) * MARKER_PX
-    return markers.assign(offset=[[x, 0] for x in across_px])
+    return markers.assign(offset=across_px.map(lambda x: [x, 0]))
 
 
 def _lines(routes: dict[int, Route], dash_m: float) -> pydeck.Layer:

@@ -8,8 +8,10 @@ from engine.errors import InputError
 from engine.routing import RouteRequest
 from engine.routing.outing import Outing
 from engine.routing.request import QUERY_NAMES
+from engine.routing.spots import with_ids
 from engine.routing.suggestion import suggested_request
 from engine.study import Study
+from pages.shared.session import places_key
 from pages.shared.text import literal
 from pages.shared.workspace import workspace
 
@@ -21,21 +23,24 @@ def current_request(study: Study) -> RouteRequest:
     address = _address()
     base = suggested.changed(user_id=last.user_id) if "at" in address else last
     try:
-        request = base.with_query(address)
-        use_request(request)
+        return use_request(base.with_query(address))
     except InputError as error:
         st.warning(literal(f"{error} Here is a fresh plan instead."))
-        use_request(request := suggested)
-    return request
+        return use_request(suggested)
 
 
-def use_request(request: RouteRequest) -> None:
-    """One that names an unknown place or user raises InputError, and changes nothing."""
+def use_request(request: RouteRequest) -> RouteRequest:
+    """One that names an unknown place or user raises InputError, and changes nothing.
+
+    Names become ids, so the controls show which place a typed name was taken for.
+    """
     space = workspace()
+    request, _ = with_ids(space.study.city, request)
     Outing(space.study.knowledge, request).check()
     space.kept[_key()] = request
     if _address() != request.to_query():
         st.query_params.from_dict({"city": space.study.city.name, **request.to_query()})
+    return request
 
 
 def change_request(request: RouteRequest, **changes: object) -> None:
@@ -50,4 +55,4 @@ def _address() -> dict[str, list[str]]:
 
 
 def _key() -> str:
-    return f"route request in {workspace().study.city.name}"
+    return f"route request among {places_key()}"
