@@ -3,40 +3,64 @@
 People choose places and times; the generator does not draw from the ranking's own model.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
 from engine.arrays import Flags, Floats
 
-PLACES, USERS, WEEKS = 900, 2500, 50
-TOURIST_SHARE = 0.4
+PLACES, WEEKS = 900, 50
 FIRST_MONDAY = pd.Timestamp("2024-01-01")
-BINS = (0, 0.2, 0.4, 0.6, 0.8, 1)
+LIKELY = (0.5, 0.9)
 
 
-def planted_checkins(sight_share: float, seed: int) -> tuple[pd.DataFrame, Flags]:
+@dataclass(frozen=True)
+class Town:
+    """`blur` is the spread of appeal within a class, where the two classes lie 1 apart."""
+
+    users: int = 2500
+    places_a_user: tuple[int, int] = (3, 14)
+    tourist_share: float = 0.4
+    blur: float = 0.35
+    log_fame_of_sights: float = 0.3
+
+
+TOWNS = {
+    "ordinary": Town(),
+    "blurred": Town(tourist_share=0.15, blur=0.5, log_fame_of_sights=1),
+    "distinct": Town(users=1500, places_a_user=(10, 40), blur=0.2),
+}
+
+
+def planted_checkins(town: Town, sight_share: float, seed: int) -> tuple[pd.DataFrame, Flags]:
     """Check-ins, and for each place_id whether it is a sight. The two classes overlap."""
     random = np.random.default_rng(seed)
     is_sight = random.random(PLACES) < sight_share
-    appeal = is_sight + random.normal(0, 0.35, PLACES)
-    fame = np.exp(random.normal(0, 0.8, PLACES) + 0.3 * is_sight)
-    checkins = pd.concat(_person(random, appeal, fame).assign(user_id=u) for u in range(USERS))
+    appeal = is_sight + random.normal(0, town.blur, PLACES)
+    fame = np.exp(random.normal(0, 0.8, PLACES) + town.log_fame_of_sights * is_sight)
+    checkins = pd.concat(
+        _person(random, town, appeal, fame).assign(user_id=u) for u in range(town.users)
+    )
     north, east = np.divmod(checkins["place_id"], 30)
     return checkins.assign(lat=45 + north * 0.003, lon=5 + east * 0.004), is_sight
 
 
-def calibration(probability: Floats, is_sight: Flags) -> pd.DataFrame:
-    """For each band of probability: its places, their mean probability, and the share of sights."""
-    rows = pd.DataFrame({"given": probability, "sights": is_sight})
-    bands = rows.groupby(pd.cut(rows["given"], BINS, include_lowest=True), observed=True)
-    return bands.mean().assign(places=bands.size())
+def calibration(probability: Floats, is_sight: Flags) -> dict[str, float]:
+    """Of the places given about 0.7: how many, their mean probability, and the share of sights."""
+    likely = pd.Series(probability).between(*LIKELY).to_numpy()
+    return {
+        "places": float(likely.sum()),
+        "given": probability[likely].mean(),
+        "sights": is_sight[likely].mean(),
+    }
 
 
-def _person(random: np.random.Generator, appeal: Floats, fame: Floats) -> pd.DataFrame:
-    is_tourist = random.random() < TOURIST_SHARE
+def _person(random: np.random.Generator, town: Town, appeal: Floats, fame: Floats) -> pd.DataFrame:
+    is_tourist = random.random() < town.tourist_share
     pull = fame * np.exp(appeal * (0.7 if is_tourist else -0.3))
-    place = random.choice(PLACES, random.integers(3, 14), p=pull / pull.sum())
+    place = random.choice(PLACES, random.integers(*town.places_a_user), p=pull / pull.sum())
     if not is_tourist:
         place = np.repeat(place, 1 + random.poisson(expit(-2 * appeal[place])))
     leaning = expit(appeal[place] - 0.5)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks.datasets import data_path, enlarged_sources, public_study
 from benchmarks.measure import print_table, timed
-from benchmarks.planted_sights import calibration, planted_checkins
+from benchmarks.planted_sights import TOWNS, Town, calibration, planted_checkins
 from engine.city import City
 from engine.city.kinds import UNKNOWN
 from engine.errors import InputError
@@ -51,13 +51,17 @@ def main(args: list[str]) -> dict[str, object]:
     for name, study in (studies | thin).items():
         second = guide_scores(study, wikivoyage)["P@50"]
         report(name, guide_scores(study, guide).assign(**{"Wikivoyage P@50": second}))
+        report(f"{name}, ablation", _ablation(study, guide))
     for name, study in studies.items():
         report(f"{name}, 90 clusters", guide_scores(at_paper_scale(study), guide))
-        report(f"{name}, ablation", _ablation(study, guide))
     steadiness = {name: _steadiness(study, guide) for name, study in studies.items()}
     report("other seeds", pd.DataFrame(steadiness).T)
-    for share in PLANTED_SHARES:
-        report(f"calibration, synthetic city with {share:.0%} sights", _calibration(share))
+    calibrations = {
+        f"{name}, {share:.0%} sights": _calibration(town, share)
+        for name, town in TOWNS.items()
+        for share in PLANTED_SHARES
+    }
+    report("calibration in synthetic cities", pd.DataFrame(calibrations).T)
     report("seconds", _times(studies["gowalla-new-york"].city))
     return figures
 
@@ -89,8 +93,8 @@ def _steadiness(study: Study, guide: Guide) -> dict[str, float]:
     return {"top 20 kept": min(kept), "least P@50": min(precisions), "most P@50": max(precisions)}
 
 
-def _calibration(share: float) -> pd.DataFrame:
-    checkins, is_sight = planted_checkins(share, seed=0)
+def _calibration(town: Town, share: float) -> dict[str, float]:
+    checkins, is_sight = planted_checkins(town, share, seed=0)
     with TemporaryDirectory() as folder:
         path = Path(folder, "checkins.csv")
         checkins.to_csv(path, index=False)

@@ -12,6 +12,7 @@ import pandas as pd
 from engine.arrays import Flags
 
 UNKNOWN = "unknown"
+AIRPORT = "airport"
 CHAIN_BRANCHES = 3
 
 
@@ -58,6 +59,7 @@ _IN_NAMES = _Vocabulary("words")
 
 # What follows these says where a place is, not what it is: "Apple Store, Union Square".
 _WHEREABOUTS = re.compile(r"[,(@]| - | at | in | on ")
+_CODED_AIRPORT = re.compile(r"[A-Z]{3}\b.+ (International|Intl\.?)")  # "XYZ Milltown Intl"
 _DASHES = re.compile("[\u2013\u2014]")
 
 
@@ -92,6 +94,8 @@ def _without_namesake(name: str, names: set[str]) -> str:
 
 
 def _kind(text: str, vocabulary: _Vocabulary) -> str:
+    if _CODED_AIRPORT.fullmatch(text):
+        return AIRPORT
     plain = unicodedata.normalize("NFKD", _DASHES.sub(" ", text)).encode("ascii", "ignore")
     words = plain.decode().lower().replace("_", " ")
     return _DECISIVE.kind_in(words) or vocabulary.kind_in(_WHEREABOUTS.split(words)[0])

@@ -1,9 +1,9 @@
-"""Three reasons why a visit says less of a place than it seems to."""
+"""Reasons why a place deserves less than its crowd suggests."""
 
 import numpy as np
-from scipy import sparse
+from scipy.spatial import KDTree
 
-from engine.arrays import Flags, Floats
+from engine.arrays import Flags, Floats, Ints
 from engine.city import City
 from engine.city.groups import friend_groups, friends_in_groups
 from engine.city.visits import EPOCH_WEEKDAY
@@ -13,16 +13,26 @@ SEASON_DAYS = 63
 RUSH_FACTOR = 3
 RUSH_ALLOWANCE = 2  # visitors, so that chance alone makes no rush at a small place
 
+FULL_DAY_PLACES = 10
+
 PASSING_SECONDS = 30 * 60
 PASSING_M = 300
 PASSING_CHECKINS = 3
 
+SHADE_M = 150
+SHADE_NEIGHBOURS = 10
 
-def friends_there(city: City, group_rounds: int, seed: int) -> sparse.csr_array:
-    """How many friends in a user's group visited a place too, shape (users, places)."""
-    visits = visited(city)
+
+def apart_from_friends(city: City, user: Ints, place: Ints, group_rounds: int, seed: int) -> Floats:
+    """For each of these visitors and places, 1 / (1 + friends in their group who came too).
+
+    Those friends count by their share of the visitor's friends in the group. At a famous place a
+    few turn up by chance; where all of them do, the group is one witness.
+    """
     friends = friends_in_groups(city, friend_groups(city, group_rounds, seed))
-    return sparse.csr_array((friends @ visits) * visits)
+    visits = visited(city)
+    there = ((friends @ visits) * visits)[user, place]
+    return np.asarray(1 / (1 + there**2 / np.maximum(friends.sum(axis=1), 1)[user]))
 
 
 def outside_rush(city: City) -> Floats:
@@ -48,6 +58,14 @@ def _rush_weight(city: City, period_days: int) -> Floats:
     return (allowed / just_then).clip(upper=1).fillna(1).to_numpy(dtype=np.float64)
 
 
+def outside_spree(city: City) -> Floats:
+    """For each visit, 1, or less on a day with more places than anyone can give attention to."""
+    if not city.has_dates:
+        return np.ones(len(city.visits))
+    places = city.visits.groupby(["user", "day"])["place"].transform("nunique")
+    return (FULL_DAY_PLACES / places).clip(upper=1).fillna(1).to_numpy(dtype=np.float64)
+
+
 def in_passing(city: City) -> Flags:
     """For each visit, whether it came minutes and steps from one to a busier place.
 
@@ -69,3 +87,19 @@ def in_passing(city: City) -> Flags:
         passing[early] |= one_stop & (visitors[early] < visitors[late])
         passing[late] |= one_stop & (visitors[late] < visitors[early])
     return passing
+
+
+def better_neighbours(city: City, worth: Floats, probability: Floats) -> Ints:
+    """For each shown place, how many likely sights within a few steps are worth more.
+
+    Whoever goes to the best of them sees the rest, which are often the same sight.
+    """
+    shown, position = city.shown, city.positions_m
+    sights = shown[probability[shown] >= probability[shown].mean()]
+    _, nearest = KDTree(position[sights]).query(
+        position[shown], SHADE_NEIGHBOURS, distance_upper_bound=SHADE_M
+    )
+    their_worth = np.append(worth[sights], -np.inf)[nearest]  # the last stands for no neighbour
+    better = np.zeros(len(worth), dtype=np.int64)
+    better[shown] = (their_worth > worth[shown, None]).sum(axis=1)
+    return better

@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.city import City
-from engine.city.visits import LONGEST_TRIP_DAYS
-from engine.ranking.discounts import friends_there, in_passing, outside_rush
+from engine.city.visits import LONGEST_TRIP_DAYS, SECONDS_A_DAY
+from engine.ranking.discounts import apart_from_friends, in_passing, outside_rush, outside_spree
 
 SIGHTSEEING_HOURS = (10, 18)
 SATURDAY = 5
-MID_OUTING_SECONDS = 3 * 3600
+WALK_M = 2000
+WALK_SECONDS = 6 * 3600
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,7 +22,7 @@ class Evidence:
     """One entry for each user and each place that they visited.
 
     Attributes:
-        friend_weight, rush_weight, passing_weight: from 0 to 1; see discounts.py.
+        friend_weight, rush_weight, spree_weight, passing_weight: from 0 to 1; see discounts.py.
         signs: from 0 to 1, how much the visits look like sightseeing. Only the signs that the
             data can give are present.
     """
@@ -31,13 +32,14 @@ class Evidence:
     place_count: int
     friend_weight: Floats
     rush_weight: Floats
+    spree_weight: Floats
     passing_weight: Floats
     signs: dict[str, Floats]
 
     @property
     def weight(self) -> Floats:
         """How much of an independent witness each visitor is."""
-        return self.friend_weight * self.rush_weight
+        return self.friend_weight * self.rush_weight * self.spree_weight
 
     def total(self, values: Floats) -> Floats:
         """The sum for each place."""
@@ -60,8 +62,9 @@ def gather_evidence(city: City, group_rounds: int, seed: int) -> Evidence:
         user=user,
         place=place,
         place_count=place_count,
-        friend_weight=1 / (1 + friends_there(city, group_rounds, seed)[user, place]),
+        friend_weight=apart_from_friends(city, user, place, group_rounds, seed),
         rush_weight=mean(outside_rush(city)),
+        spree_weight=mean(outside_spree(city)),
         passing_weight=1 - mean(in_passing(city)),
         signs=signs,
     )
@@ -86,6 +89,19 @@ def _signs_of_visits(city: City) -> dict[str, ArrayLike]:
     if city.has_hours:
         signs["daytime"] = visits["hour"].between(*SIGHTSEEING_HOURS)
     if city.has_outings:
-        follows = (visits["user"].diff() == 0) & (visits["seconds"].diff() <= MID_OUTING_SECONDS)
-        signs["mid_outing"] = follows & follows.shift(-1, fill_value=False)
+        signs |= _signs_of_order(city)
     return signs
+
+
+def _signs_of_order(city: City) -> dict[str, ArrayLike]:
+    """Sights are strung together on foot. Airports and stations begin and end a stay."""
+    visits = city.visits
+    gap_seconds = visits["seconds"].diff().where(visits["user"].diff() == 0)
+    position = (city.positions_m @ [1, 1j])[visits["place"]]
+    is_near = np.abs(position - np.roll(position, 1)) <= WALK_M
+    walked = (gap_seconds <= WALK_SECONDS) & (visits["place"].diff() != 0) & is_near
+    stayed = gap_seconds <= SECONDS_A_DAY
+    return {
+        "on_a_walk": walked | walked.shift(-1, fill_value=False),
+        "mid_stay": stayed & stayed.shift(-1, fill_value=False),
+    }

@@ -3,12 +3,13 @@
 A place's reading is the mean of its visitors' readings. Given its class, it is normal around the
 class's mean, with variance `between + within / witnesses`. So a few visitors leave a place near
 its prior, and many cannot make the verdict surer than places of one class are alike.
+The share of sights is fitted too, as one shift in every place's prior log-odds.
 """
 
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import log_expit
+from scipy.special import expit, log_expit
 
 from engine.arrays import Floats, Ints
 from engine.progress import Progress
@@ -19,6 +20,10 @@ from engine.settings.ranking import RankingSettings
 # on which a free fit can settle for two classes that are the same.
 LEAST_SEPARATION = 1.5
 LEAST_VARIANCE = 1e-6
+# The precision, for each place, of a normal prior on the shift. Where the classes overlap, the
+# readings say little of the share, and a free fit can call half of a city sights.
+SHIFT_PRECISION = 0.03
+LONGEST_STEP = 1  # a Newton step this short cannot lower a logistic likelihood
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,15 +40,21 @@ class Readings:
 
 @dataclass(frozen=True)
 class Classes:
-    """The mean reading of each class, and the variance between the places of one class."""
+    """Each class's mean reading, the variance within a class, and the shift in prior log-odds."""
 
     sight: float
     other: float
     between: float
+    shift: float = 0
 
 
 def fit_classes(
-    readings: Readings, learn_from: Ints, settings: RankingSettings, progress: Progress
+    readings: Readings,
+    learn_from: Ints,
+    settings: RankingSettings,
+    progress: Progress,
+    *,
+    fit_share: bool,
 ) -> Fit:
     """Fit the classes on some of the places, and give the log-odds of all."""
     known = readings.of(learn_from)
@@ -53,7 +64,9 @@ def fit_classes(
 
     def step(probability: Floats) -> tuple[Floats, float]:
         nonlocal classes
-        classes = m_step(known, probability, classes.between, gap)
+        classes = m_step(known, probability, classes, gap)
+        if fit_share:
+            classes = replace(classes, shift=_better_shift(known, probability, classes.shift))
         return e_step(known, classes)
 
     fit = run_em(step, e_step(known, classes)[0], settings, progress)
@@ -63,15 +76,17 @@ def fit_classes(
 def e_step(readings: Readings, classes: Classes) -> tuple[Floats, float]:
     """The log-odds that each place is a sight, and the log-likelihood of the readings."""
     variance = classes.between + readings.noise
-    as_sight = log_expit(readings.prior) - (readings.mean - classes.sight) ** 2 / (2 * variance)
-    as_other = log_expit(-readings.prior) - (readings.mean - classes.other) ** 2 / (2 * variance)
+    prior = readings.prior + classes.shift
+    as_sight = log_expit(prior) - (readings.mean - classes.sight) ** 2 / (2 * variance)
+    as_other = log_expit(-prior) - (readings.mean - classes.other) ** 2 / (2 * variance)
     log_likelihood = np.logaddexp(as_sight, as_other) - np.log(2 * np.pi * variance) / 2
-    return as_sight - as_other, float(log_likelihood.sum())
+    penalty = SHIFT_PRECISION * classes.shift**2 / 2
+    return as_sight - as_other, float((log_likelihood - penalty).sum())
 
 
-def m_step(readings: Readings, probability: Floats, between: float, least_gap: float) -> Classes:
+def m_step(readings: Readings, probability: Floats, classes: Classes, least_gap: float) -> Classes:
     """The best means that lie `least_gap` or more apart, then a variance that fits no worse."""
-    precision = 1 / (between + readings.noise)
+    precision = 1 / (classes.between + readings.noise)
     sight, other = (
         np.average(readings.mean, weights=precision * np.maximum(membership, TINY))
         for membership in (probability, 1 - probability)
@@ -84,5 +99,13 @@ def m_step(readings: Readings, probability: Floats, between: float, least_gap: f
         + (1 - probability) * (readings.mean - other) ** 2
     )
     # The maximum of a lower bound that touches the likelihood at the present variance.
-    between *= np.sqrt(squares @ precision**2 / precision.sum())
-    return Classes(float(sight), float(other), max(between, LEAST_VARIANCE))
+    between = classes.between * np.sqrt(squares @ precision**2 / precision.sum())
+    return Classes(float(sight), float(other), max(between, LEAST_VARIANCE), classes.shift)
+
+
+def _better_shift(readings: Readings, probability: Floats, shift: float) -> float:
+    """A Newton step towards priors that expect as many sights as were found."""
+    expected = expit(readings.prior + shift)
+    slope = (probability - expected).mean() - SHIFT_PRECISION * shift
+    curvature = (expected * (1 - expected)).mean() + SHIFT_PRECISION
+    return shift + float(np.clip(slope / curvature, -LONGEST_STEP, LONGEST_STEP))

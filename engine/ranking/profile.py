@@ -9,9 +9,10 @@ from engine.arrays import Flags, Floats
 from engine.city import KINDS, City
 from engine.errors import MissingInputError
 from engine.privacy import count_people
+from engine.ranking.discounts import SHADE_M, better_neighbours
 from engine.ranking.evidence import Evidence
 from engine.ranking.model import Ranking
-from engine.ranking.sipf_plus import experience_elsewhere
+from engine.ranking.sipf_plus import experience_elsewhere, worth
 
 HABITS = {
     "experience": "Visit other sights",
@@ -19,7 +20,8 @@ HABITS = {
     "repeat": "Come back again",
     "daytime": "Come in the daytime",
     "weekend": "Come at weekends",
-    "mid_outing": "Stop by mid-outing",
+    "on_a_walk": "Also stop nearby",
+    "mid_stay": "Check in before and after",
 }
 # Each habit in words, where it is commoner than usual and where it is rarer.
 PHRASES = {
@@ -28,7 +30,8 @@ PHRASES = {
     "repeat": ("often come back", "seldom come twice"),
     "daytime": ("come in the daytime", "come early or late in the day"),
     "weekend": ("favour weekends", "favour weekdays"),
-    "mid_outing": ("come between other stops", "make a trip for it alone"),
+    "on_a_walk": ("combine it with stops nearby", "make a trip for it alone"),
+    "mid_stay": ("come in the middle of a stay", "check in little the day before or after"),
 }
 MARKED_DIFFERENCE = 0.07
 MOST_PHRASES = 3
@@ -63,13 +66,13 @@ def reasons(city: City, ranking: Ranking, evidence: Evidence, place: int) -> Rea
     visitors = {
         "All visitors": float(here.sum()),
         "Discounting friends": evidence.friend_weight[here].sum(),
-        "… and event crowds": evidence.weight[here].sum(),
+        "… and event crowds": evidence.friend_weight[here] @ evidence.rush_weight[here],
         "… and passers-by": evidence.weight[here] @ evidence.passing_weight[here],
     }
     habits = _habits(evidence, ranking.probability, here)
     is_default = ranking.method == "sipf-plus"
     sentences = (
-        _verdict(city, ranking, place) if is_default else BASIS[ranking.method],
+        _verdict(city, ranking, evidence, place) if is_default else BASIS[ranking.method],
         _crowd(visitors),
         _marked_habits(habits),
     )
@@ -114,12 +117,14 @@ def _habits(evidence: Evidence, probability: Floats, here: Flags) -> pd.DataFram
     return pd.DataFrame.from_dict(shares, orient="index", columns=["here", "city"])
 
 
-def _verdict(city: City, ranking: Ranking, place: int) -> str:
+def _verdict(city: City, ranking: Ranking, evidence: Evidence, place: int) -> str:
     chance = float(np.clip(ranking.probability[place], 0.01, 0.99))
     verdict = f"The chance that it is a sight is about {chance:.0%}."
     kind = KINDS[city.places["kind"].iloc[place]]
     if kind.purpose == "routine":
-        return f"{verdict} {kind.label} are seldom sights."
+        verdict += f" {kind.label} are seldom sights."
+    if better_neighbours(city, worth(evidence, ranking.probability), ranking.probability)[place]:
+        verdict += f" It gives way to a better place within {SHADE_M} m."
     return verdict
 
 

@@ -1,7 +1,7 @@
 """The default ranking: who visits a place, kept apart from how many do.
 
 Who visits, and how, gives the probability that a place is a sight. The score is the logarithm of
-that probability times the number of independent visitors.
+that probability times the number of independent visitors, less a discount beside better sights.
 """
 
 from collections.abc import Collection
@@ -9,28 +9,36 @@ from dataclasses import replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit
 
 from engine.arrays import Floats
-from engine.city import KINDS, City
-from engine.city.kinds import UNKNOWN, is_chain
+from engine.city import City
 from engine.progress import Progress
+from engine.ranking.discounts import better_neighbours
+from engine.ranking.em import TINY
 from engine.ranking.evidence import Evidence, gather_evidence
 from engine.ranking.mixture import Readings, fit_classes
 from engine.ranking.model import Ranking, best_first, mean_over_places, visited
+from engine.ranking.prior import lists_only_sights, prior_log_odds, without_airports
 from engine.settings.ranking import RankingSettings
 
-Idea = Literal["friends", "rushes", "passing", "behaviour", "experience", "kinds", "chains", "size"]
+Idea = Literal[
+    "friends",
+    "rushes",
+    "sprees",
+    "passing",
+    "shade",
+    "behaviour",
+    "experience",
+    "kinds",
+    "chains",
+    "size",
+]
 
-SIGN_WEIGHTS = {"one_off": 1, "daytime": 1, "weekend": 1, "mid_outing": 1, "short_stay": 0.5}
+SIGN_WEIGHTS = {"short_stay": 0.5}  # business travellers stay briefly too; other signs weigh 1
 PSEUDO_VISITORS = 8
 PSEUDO_PLACES = 3
-CHAIN_LOG_ODDS = -2
-SIZE_POWER = 0.5  # a sight's prior odds grow with this power of its visitors
-DISTRICT_SPREAD_M = 200  # a wider cluster is not what its busiest venue is, unless an airport
-DISTRICT_CHANCE = 0.43  # the paper found 75 of its 175 clusters interesting
 LEAST_WITNESSES = 1e-3
-CAUTION = 2  # the power of the probability in the score: no crowd should carry a doubtful place
 
 
 def sipf_plus(
@@ -45,21 +53,25 @@ def sipf_plus(
     `without` leaves ideas out, to measure what each is worth.
     """
     evidence = _without_discounts(gather_evidence(city, settings.group_rounds, seed), without)
-    prior = _prior_log_odds(city, _witnesses(evidence), settings.interesting_share, without)
+    prior = prior_log_odds(city, _witnesses(evidence), settings.interesting_share, without)
 
     reading = np.zeros(len(evidence.user))
     if "behaviour" not in without:
         for name, sign in evidence.signs.items():
-            reading += SIGN_WEIGHTS[name] * _standardised(city, evidence, sign)
-    fit = fit_classes(_readings(evidence, reading, prior), city.shown, settings, progress)
+            reading += SIGN_WEIGHTS.get(name, 1) * _standardised(city, evidence, sign)
     if "experience" not in without:
-        reading += _standardised(
-            city, evidence, experience_elsewhere(evidence, expit(fit.log_odds))
-        )
-        fit = fit_classes(_readings(evidence, reading, prior), city.shown, settings, progress)
+        readings = _readings(evidence, reading, prior)
+        first = fit_classes(readings, city.shown, settings, progress, fit_share=False)
+        experience = experience_elsewhere(evidence, expit(first.log_odds))
+        reading += _standardised(city, evidence, experience)
+    readings = _readings(evidence, reading, prior)
+    is_share_open = settings.interesting_share is None and not lists_only_sights(city)
+    fit = fit_classes(readings, city.shown, settings, progress, fit_share=is_share_open)
 
-    probability = expit(fit.log_odds)
-    score = np.log1p(independent_visitors(evidence)) + CAUTION * log_expit(fit.log_odds)
+    probability = expit(without_airports(city, fit.log_odds))
+    score = worth(evidence, probability)
+    if "shade" not in without:
+        score -= np.log1p(better_neighbours(city, score, probability))
     return Ranking(
         method="sipf-plus",
         score=score,
@@ -72,8 +84,13 @@ def sipf_plus(
     )
 
 
+def worth(evidence: Evidence, probability: Floats) -> Floats:
+    """For each place, the score that it would have if it stood alone."""
+    return np.log1p(independent_visitors(evidence)) + np.log(np.maximum(probability, TINY))
+
+
 def independent_visitors(evidence: Evidence) -> Floats:
-    """For each place, its visitors after all three discounts."""
+    """For each place, its visitors after every discount."""
     return evidence.total(evidence.weight * evidence.passing_weight)
 
 
@@ -88,26 +105,6 @@ def experience_elsewhere(evidence: Evidence, probability: Floats) -> Floats:
     other_places = np.bincount(user, weight)[user] - weight
     usual = sights.sum() / weight.sum()
     return np.asarray((other_sights + PSEUDO_PLACES * usual) / (other_places + PSEUDO_PLACES))
-
-
-def _prior_log_odds(
-    city: City, witnesses: Floats, share: float | None, without: Collection[Idea]
-) -> Floats:
-    """What a place's kind, name and size say, before its visits are read."""
-    places = city.places
-    is_district = (places["spread_m"] > DISTRICT_SPREAD_M) & (places["kind"] != "airport")
-    kinds = places["kind"].mask(is_district | ("kinds" in without), UNKNOWN)
-    chance = kinds.map({key: kind.sight_chance for key, kind in KINDS.items()})
-    chance = chance.mask(is_district, DISTRICT_CHANCE)
-    if share is not None:
-        chance = chance.mask(kinds == UNKNOWN, share)
-    prior = logit(chance.to_numpy(dtype=np.float64))
-    if "chains" not in without:
-        own_names = places["name"].where(places["is_named"] & ~is_district, "")
-        prior += CHAIN_LOG_ODDS * is_chain(own_names)
-    if "size" not in without:
-        prior += SIZE_POWER * np.log(witnesses / np.median(witnesses[city.shown]))
-    return prior
 
 
 def _standardised(city: City, evidence: Evidence, sign: Floats) -> Floats:
@@ -136,5 +133,6 @@ def _without_discounts(evidence: Evidence, without: Collection[Idea]) -> Evidenc
         evidence,
         friend_weight=whole if "friends" in without else evidence.friend_weight,
         rush_weight=whole if "rushes" in without else evidence.rush_weight,
+        spree_weight=whole if "sprees" in without else evidence.spree_weight,
         passing_weight=whole if "passing" in without else evidence.passing_weight,
     )

@@ -5,11 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.planted_sights import planted_checkins
+from benchmarks.planted_sights import TOWNS, calibration, planted_checkins
 from engine.city import build_city
 from engine.city.kinds import UNKNOWN
-from engine.evaluation.guide import guide_scores, read_guide
+from engine.evaluation.guide import at_paper_scale, guide_scores, read_guide
 from engine.ranking import rank_places
+from engine.ranking.discounts import better_neighbours
 from engine.ranking.evidence import gather_evidence
 from engine.ranking.sipf_plus import experience_elsewhere, independent_visitors
 from engine.settings.ranking import RankingSettings
@@ -59,6 +60,25 @@ def test_three_friends_count_as_one_visitor():
     assert counted(make_city(rows, friends=combinations(range(3), 2)))["p"] == pytest.approx(3)
 
 
+def test_one_friend_of_many_who_came_too_discounts_little():
+    rows = [(user, "p" if user < 2 else "q", in_week(user)) for user in range(11)]
+    city = make_city(rows, friends=combinations(range(11), 2))
+    assert counted(city)["p"] == pytest.approx(2 / 1.1)
+
+
+def test_a_day_of_forty_places_counts_a_quarter_at_each():
+    visitors = counted(make_city([("a", place, in_week(0, place)) for place in range(40)]))
+    assert list(visitors.values()) == pytest.approx([0.25] * 40)
+
+
+def test_only_a_better_likely_sight_close_by_shades_a_place():
+    east = {"a best": 0, "b beside": 0.001, "c far": 0.01, "d dull": 0.0101}
+    rows = [(user, place, in_week(user)) for user in range(5) for place in east]
+    city = make_city(rows, {place: {"lon": lon - 74} for place, lon in east.items()})
+    worth, probability = np.array([3.0, 2, 1, 4]), np.array([0.9, 0.9, 0.9, 0.1])
+    assert better_neighbours(city, worth, probability).tolist() == [0, 1, 0, 0]
+
+
 def test_a_festival_crowd_counts_for_less_than_a_steady_one():
     steady = [(f"s{week}", "steady", in_week(week)) for week in range(40)]
     festival = [(f"f{i}", "festival", in_week(20, i % 7 * 1440)) for i in range(40)]
@@ -88,15 +108,52 @@ def test_a_place_does_not_vouch_for_itself():
     assert (at_p, at_q) == pytest.approx((1.5 / 4, 2.5 / 4))
 
 
-def test_about_seven_in_ten_planted_places_given_that_chance_are_sights():
-    checkins, is_sight = planted_checkins(sight_share=0.2, seed=1)
-    positions = checkins.groupby("place_id")[["lat", "lon"]].first().to_dict("index")
-    city = make_city(checkins[["user_id", "place_id", "time"]].to_numpy(), positions)
-    probability = rank_places(city, RankingSettings(), 0).probability[city.shown]
-    truth = is_sight[city.places["place_id"].astype(int)][city.shown]
-    likely = np.abs(probability - 0.7) < 0.2
-    assert likely.sum() > 50
-    assert truth[likely].mean() == pytest.approx(0.7, abs=0.12)
+@pytest.fixture(scope="module")
+def planted():
+    """The ranking, and each shown place's probability and truth, at two shares of sights."""
+    results = []
+    for share in (0.2, 0.4):
+        checkins, is_sight = planted_checkins(TOWNS["distinct"], share, seed=1)
+        positions = checkins.groupby("place_id")[["lat", "lon"]].first().to_dict("index")
+        city = make_city(checkins[["user_id", "place_id", "time"]].to_numpy(), positions)
+        ranking = rank_places(city, RankingSettings(), 0)
+        truth = is_sight[city.places["place_id"].astype(int)][city.shown]
+        results.append((ranking, ranking.probability[city.shown], truth))
+    return results
+
+
+def test_about_seven_in_ten_planted_places_given_that_chance_are_sights(planted):
+    _, probabilities, truths = zip(*planted, strict=True)
+    likely = calibration(np.concatenate(probabilities), np.concatenate(truths))
+    assert likely["places"] > 80
+    assert likely["sights"] == pytest.approx(0.7, abs=0.12)
+
+
+def test_the_share_of_sights_is_found_and_the_likelihood_never_falls(planted):
+    for ranking, probability, truth in planted:
+        assert probability.mean() == pytest.approx(truth.mean(), abs=0.05)
+        assert (np.diff(ranking.trace) >= 0).all()
+
+
+@pytest.mark.parametrize("kind", ["railway", "office", "airport"])
+def test_sightseers_overcome_any_routine_kind_but_an_airport(public_study, kind):
+    study = public_study("gowalla-new-york")
+    city, clearest = study.city, study.ranking.probability.argmax()
+    kinds = city.places["kind"].mask(city.places.index == clearest, kind)
+    ranking = rank_places(
+        replace(city, places=city.places.assign(kind=kinds)), RankingSettings(), 0
+    )
+    assert (ranking.probability[clearest] > 0.5) == (kind != "airport")
+
+
+@pytest.mark.parametrize(("others", "rank"), [("Museum", 0), ("Bar", 1)])
+def test_a_busy_shop_leads_only_in_a_file_that_lists_sights(others, rank):
+    crowds = {"shop": 20, "gallery": 12, "a": 6, "b": 6}
+    rows = [(f"{p}{u}", p, in_week(u)) for p, crowd in crowds.items() for u in range(crowd)]
+    categories = {"shop": "Shopping", "gallery": "Museum", "a": others, "b": others}
+    city = make_city(rows, {p: {"category": category} for p, category in categories.items()})
+    order = rank_places(city, RankingSettings(), 0).order
+    assert city.places["place_id"][order].tolist().index("shop") == rank
 
 
 def test_behaviour_alone_keeps_airports_and_offices_from_the_top(sample_study):
@@ -129,6 +186,20 @@ def test_the_default_beats_every_baseline_in_new_york(
     assert scores.loc["sipf-plus", "P@50"] >= precision
     second = guide_scores(study, read_guide(data_folder / "guides/new-york-wikivoyage.csv"))
     assert second.loc["sipf-plus", "P@50"] == second["P@50"].max()
+
+
+def test_the_default_beats_every_baseline_on_few_users_and_no_names(public_study, data_folder):
+    guide = read_guide(data_folder / "guides/new-york.csv")
+    scores = guide_scores(public_study("gowalla-world", "New York"), guide)[["NDCG@20", "P@50"]]
+    assert (scores.loc["sipf-plus"] > scores.drop("sipf-plus").max()).all()
+
+
+def test_nameless_airport_clusters_stay_out_of_the_top_twenty(public_study):
+    city = at_paper_scale(public_study("gowalla-new-york")).city
+    bare = replace(city, places=city.places.assign(kind=UNKNOWN, is_named=False))
+    top = rank_places(bare, RankingSettings(), 0).order[:20]
+    assert (city.places["kind"][city.shown] == "airport").sum() >= 3
+    assert "airport" not in set(city.places["kind"][top])
 
 
 def test_the_top_twenty_hardly_depends_on_the_seed(public_study):
