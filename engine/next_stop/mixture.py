@@ -9,6 +9,7 @@ from engine.arrays import Floats
 from engine.next_stop.matrices import row_numbers, shares
 
 ROUNDS = 20
+CELLS_A_BATCH = 2000
 PLSA = 1e-9
 
 
@@ -20,8 +21,12 @@ class Mixture(NamedTuple):
 
     def at(self, cells: sparse.csr_array) -> Floats:
         """The probability of the column given the row, for each stored cell."""
-        mix, content = self.mix.take(row_numbers(cells), 0), self.content.take(cells.indices, 0)
-        return np.asarray(np.einsum("ik,ik->i", mix, content))
+        rows, chances = row_numbers(cells), np.empty(cells.nnz)
+        for start in range(0, cells.nnz, CELLS_A_BATCH):
+            some = slice(start, start + CELLS_A_BATCH)
+            mix, content = self.mix.take(rows[some], 0), self.content.take(cells.indices[some], 0)
+            chances[some] = np.einsum("ik,ik->i", mix, content)
+        return chances
 
 
 def fit_mixture(counts: sparse.csr_array, topics: int, prior: float, seed: int) -> Mixture:

@@ -70,6 +70,7 @@ class Histories:
         self._step_m = np.full(len(city.visits), np.nan)
         offsets_m = city.positions_m[city.steps["place"]] - city.positions_m[city.steps["origin"]]
         self._step_m[city.steps.index] = np.hypot(*offsets_m.T)
+        # Each cell holds a row of the visits, plus 1 since a sparse table cannot hold 0.
         first_visits = city.visits.drop_duplicates(["user", "place"])
         self._first_visit = tally(
             first_visits["user"],
@@ -84,6 +85,7 @@ class Histories:
         """`until` hides each user's visits from that row of City.visits on."""
         city = self._city
         user = np.array([NEWCOMER if t.user is None else t.user for t in travellers], np.int64)
+        # A newcomer's rows run from 0 to 0.
         starts = np.where(user == NEWCOMER, 0, self._first_row[user])
         ends = self._first_row[user + 1] if until is None else until
         row, visit = spans(starts, ends)

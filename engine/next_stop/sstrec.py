@@ -29,7 +29,9 @@ class Sstrec(Scorer):
         self._topics, self._settings = topics, settings
         by_gravity = settings.method == "sstrec-plus"
         self._prior = StepPrior(city, topics, settings.max_step_km * 1000, by_gravity)
+        progress(0, "Weighing friends")
         self._closeness = friend_closeness(city, topics, settings.link_weight, seed)
+        progress(0, "Measuring distances")
         self.problem = pose(self._prior, self._closeness, settings)
         posterior = run_chains(self.problem, settings, seed, progress)
         self._counts, self._moves = posterior.counts, posterior.moves

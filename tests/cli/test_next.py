@@ -43,7 +43,7 @@ def test_next_lists_shown_new_places_and_accounts_for_every_query(run):
 
 
 def test_a_merged_place_answers_to_any_of_its_venues(run):
-    options = ("--method", "gravity", "--top", "1", "--set", "places.clusters=2")
+    options = ("--method", "gravity", "--top", "1", "--set", "places.clusters=3")
     by_venue = run(HEADER + "new,a,\nnew,b,\n", *options).stdout.splitlines()[1:]
     assert [line.partition(",")[0] for line in by_venue] == ["0", "1"]
     assert by_venue[0][1:] == by_venue[1][1:]

@@ -73,6 +73,7 @@ def _examples_of(
     progress(0, LEARNING)
     topics = find_topics(seen, settings.topics, seed)
     sstrec = Sstrec(seen, topics, settings, seed, part_of(progress, 0, 0.3))
+    progress(0.3, LEARNING)
     describe = partial(_described, Evidence(seen, sstrec), Histories(city), seed)
     size = min(MAX_CASES_A_BATCH, 1 + PAIRS_A_BATCH // len(seen.shown))
     batches = [cases.iloc[start : start + size] for start in range(0, len(cases), size)]

@@ -43,6 +43,11 @@ class Options:
         used, columns = self._distinct_places
         return pick((by_place[used] @ by_query.T).T, columns)
 
+    def sparse_product(self, by_query: sparse.csr_array, to_places: sparse.csr_array) -> Values:
+        """The wanted cells of `by_query @ to_places`."""
+        used, columns = self._distinct_places
+        return pick((by_query @ to_places[:, used]).toarray(), columns).astype(np.float32)
+
     @cached_property
     def _distinct_places(self) -> tuple[Ints, Ints]:
         return np.unique(self.places, return_inverse=True)

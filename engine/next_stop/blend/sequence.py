@@ -40,11 +40,11 @@ class Sequences:
         )
         yield "long_step_made", options.cells(self._made[previous].log1p()) * options.farness
         yield "step_reversed", options.cells(self._reversed[previous].log1p())
-        two_steps = self._either_way[previous] @ self._either_way
-        yield "two_steps", np.log(1 + TWO_STEP_SCALE * options.cells(two_steps))
+        two_steps = options.sparse_product(self._either_way[previous], self._either_way)
+        yield "two_steps", np.log(1 + TWO_STEP_SCALE * two_steps)
         yield "same_outings", self._together(self._outings_of[previous], options)
         so_far = sparse_shares(options.who.outing) @ self._outings_of
         yield "fits_the_outing", self._together(sparse.csr_array(so_far), options)
 
     def _together(self, outings: sparse.csr_array, options: Options) -> Values:
-        return np.log(1 + OUTING_SCALE * options.cells(outings @ self._on_outing))
+        return np.log(1 + OUTING_SCALE * options.sparse_product(outings, self._on_outing))
