@@ -4,7 +4,8 @@ import streamlit as st
 
 from engine.city.filters import filtered_city
 from engine.errors import MissingInputError
-from pages.parts.places_checks import comparison, guide_check
+from pages.parts.evaluation_guide import ranking_section
+from pages.parts.places_comparison import comparison
 from pages.parts.places_detail import place_detail
 from pages.parts.places_filters import filter_inputs
 from pages.parts.places_list import list_choice, place_table, selected_place
@@ -55,5 +56,5 @@ if compare_tab.open:
         comparison(view, place_filter)
 if guide_tab.open:
     with guide_tab, explained():
-        guide_check()
+        ranking_section()
 study.progress(1, "")

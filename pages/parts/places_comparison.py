@@ -1,15 +1,11 @@
-"""Two ways to doubt a ranking: another method, and a guide."""
+"""Two ranking methods side by side."""
 
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation.guide import at_paper_scale, guide_scores
 from engine.ranking.lists import PlaceFilter, side_by_side
 from engine.settings.ranking import RANKING_METHODS
-from pages.parts.evaluation_charts import synthetic_caveat
-from pages.parts.evaluation_guide import guide_input
 from pages.parts.places_view import View
-from pages.shared.session import current_study
 
 TOP = 20
 PLACE_COLUMN = {"Place": st.column_config.TextColumn(width=220)}
@@ -42,29 +38,6 @@ def comparison(view: View, wanted: PlaceFilter) -> None:
     st.caption(
         f"They agree on {len(shared)} of their first {min(TOP, len(first))} places. "
         "▲ shows how much higher a place stands than under the other method."
-    )
-
-
-def guide_check() -> None:
-    st.markdown(
-        "Upload a list of the city's sights, with the columns `name, lat, lon, radius_m`, to see "
-        "how well each method finds them. No ranking sees the list, and the filters do not apply."
-    )
-    guide = guide_input()
-    if guide is None:
-        return
-    study = current_study()
-    if st.toggle("At the paper's scale: the city cut into 90 clusters"):
-        study = at_paper_scale(study)
-    scores = guide_scores(study, guide)
-    two_decimals = st.column_config.NumberColumn(format="%.2f")
-    st.dataframe(scores, column_config=dict.fromkeys(scores.columns, two_decimals))
-    study.progress(1, "")
-    synthetic_caveat()
-    st.caption(
-        "1 is best. Precision, recall and F1 judge the places that a method calls interesting; "
-        "NDCG and P@50 judge the top of its order. Places are matched by position, which flatters, "
-        "so compare with the random order."
     )
 
 
