@@ -8,20 +8,19 @@ from math import ceil
 import numpy as np
 
 from engine.errors import InputError
-from engine.geo import distance_m
 from engine.routing.appeal import is_unasked
 from engine.routing.choosing import Choice, quickest_schedule
 from engine.routing.clock import duration_text
 from engine.routing.outing import Outing
 from engine.routing.request import LONGEST_HOURS, RouteRequest
-from engine.routing.route import Spot
 from engine.routing.search import Schedule
 from engine.routing.spots import spot_at
+from engine.routing.suggestion import central_place
 from engine.routing.wording import MODE_WORDS
 
 LONGEST_WAIT_MINUTES = 45
 MORNING_HOUR = 10
-BEST_PLACES = 20
+SHARE_LEFT_OUT = 0.3  # of the must-see places, at each attempt
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,9 @@ class Compromise:
 
 def compromise(choice: Choice) -> Compromise:
     """One step towards a request that can be met, giving up as little as will do."""
-    for remedies in (_plain_obstacles, _more_time, _another_time_or_way, _asking_less, _afresh):
+    # With no place in reach, asking for less would not help.
+    last = (_asking_less, _another_start) if choice.options else (_another_start, _asking_less)
+    for remedies in (_plain_obstacles, _more_time, _another_time_or_way, *last):
         if found := next(remedies(choice), None):
             return found
     raise InputError(
@@ -54,13 +55,13 @@ def _plain_obstacles(choice: Choice) -> Iterator[Compromise]:
     is_cut_off = np.isinf(choice.travel_minutes[choice.start])
     if outing.wishes.end and is_cut_off[choice.end]:
         yield _open_ended(request, f"{outing.wishes.end.name} {no_way}")
-    for node in choice.nodes_of(outing.wishes.must_see):
-        option = choice.options[node]
-        if is_cut_off[node]:
-            yield _leaving_out(outing, option.place, no_way)
-        if not option.windows:
-            hours = option.hours.text(outing.clock, outing.budget_minutes).lower()
-            yield _leaving_out(outing, option.place, f"is not open then{hours and f' ({hours})'}.")
+    must_see = choice.nodes_of(outing.wishes.must_see)
+    if cut_off := [node for node in must_see if is_cut_off[node]]:
+        yield _leaving_out(choice, cut_off, f"{{}} {no_way}")
+    if shut := [node for node in must_see if not choice.options[node].windows]:
+        hours = choice.options[shut[0]].hours.text(outing.clock, 0).lower()
+        detail = f" ({hours})" if hours and len(shut) == 1 else ""
+        yield _leaving_out(choice, shut, f"The hours of {{}} leave no time for a visit{detail}.")
     if outing.meal_window and outing.meal_window[0] >= outing.budget_minutes:
         yield _without_meal(request, f"A meal at {request.meal:%H:%M} falls outside the outing.")
 
@@ -100,49 +101,42 @@ def _asking_less(choice: Choice) -> Iterator[Compromise]:
     if request.meal:
         yield _without_meal(request, f"A meal at {request.meal:%H:%M} does not fit.")
     if nodes := choice.nodes_of(outing.wishes.must_see):
-        farthest = max(nodes, key=lambda node: choice.travel_minutes[choice.start, node])
-        yield _leaving_out(outing, choice.options[farthest].place, "does not fit.")
+        nodes.sort(key=lambda node: -choice.travel_minutes[choice.start, node])
+        farthest = nodes[: ceil(len(nodes) * SHARE_LEFT_OUT)]
+        yield _leaving_out(choice, farthest, "There is no time for {}.")
     if outing.wishes.end and request.end != request.start:
         yield _open_ended(
             request, f"There is no time to stop on the way to {outing.wishes.end.name}."
         )
 
 
-def _afresh(choice: Choice) -> Iterator[Compromise]:
+def _another_start(choice: Choice) -> Iterator[Compromise]:
+    """In the heart of the sights that are left, or else with those ruled out back in."""
     outing, request = choice.outing, choice.outing.request
-    if spot := _nearest_of_the_best(outing):
-        door = f"{spot.lat:.6f},{spot.lon:.6f}"  # as a position, so that the place can be a stop
-        if request.start != door:
-            moved = request.changed(start=door, end=request.end and door)
-            reason = f"Nothing worth a visit is within reach of {outing.wishes.start.name}."
-            yield Compromise(reason, f"starts at {spot.name}", moved)
+    city = outing.knowledge.city
+    appeal = outing.knowledge.appeal * ~is_unasked(city, request)
+    appeal[list(outing.wishes.unwanted)] = 0
+    centre = spot_at(city, central_place(city, appeal))
+    door = f"{centre.lat:.6f},{centre.lon:.6f}"  # as a position, so that the place can be a stop
+    if appeal.any() and request.start != door:
+        moved = request.changed(
+            start=door, end=door if request.end == request.start else request.end
+        )
+        reason = f"Nothing worth a visit is within reach of {outing.wishes.start.name}."
+        yield Compromise(reason, f"starts at {centre.name}", moved)
     if request.never or request.seen:
         reason = "Every place worth a visit is seen or ruled out."
         yield Compromise(reason, "allows them again", request.changed(never=(), seen=()))
 
 
-def _nearest_of_the_best(outing: Outing) -> Spot | None:
-    """Another place than the start, if there is one."""
-    city, wishes = outing.knowledge.city, outing.wishes
-    appeal = outing.knowledge.appeal * ~is_unasked(city, outing.request)
-    appeal[list(wishes.unwanted)] = 0
-    best = [place for place in np.argsort(-appeal, kind="stable")[:BEST_PLACES] if appeal[place]]
-    spots = [spot_at(city, place) for place in best]
-    start = wishes.start
-    return min(
-        spots,
-        key=lambda spot: (spot == start, distance_m(start.lat, start.lon, spot.lat, spot.lon)),
-        default=None,
-    )
-
-
-def _leaving_out(outing: Outing, place: int, because: str) -> Compromise:
-    city = outing.knowledge.city
-    name = spot_at(city, place).name
-    others = [spot_at(city, other).place_id for other in outing.wishes.must_see if other != place]
-    return Compromise(
-        f"{name} {because}", f"leaves out {name}", outing.request.changed(must_see=others)
-    )
+def _leaving_out(choice: Choice, nodes: list[int], because: str) -> Compromise:
+    """`because` has a {} for the names of the places."""
+    spots = [spot_at(choice.outing.knowledge.city, choice.options[node].place) for node in nodes]
+    names, ids = ", ".join(spot.name for spot in spots), {spot.place_id for spot in spots}
+    request = choice.outing.request
+    rest = request.changed(must_see=[place for place in request.must_see if place not in ids])
+    remedy = f"leaves out {names if len(spots) == 1 else f'those {len(spots)}'}"
+    return Compromise(because.replace("{}", names, 1), remedy, rest)
 
 
 def _open_ended(request: RouteRequest, reason: str) -> Compromise:

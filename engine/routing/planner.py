@@ -10,10 +10,11 @@ from engine.routing.knowledge import Knowledge
 from engine.routing.outing import Outing
 from engine.routing.request import RouteRequest
 from engine.routing.route import Plan, Route
+from engine.routing.search import Schedule
 from engine.routing.spots import with_ids
 from engine.settings.routing import RouteSettings
 
-MOST_COMPROMISES = 12
+MOST_COMPROMISES = 20
 MUCH_TIME_LEFT_MINUTES = 75
 
 _BY_KIND = "so stays and visiting hours are the usual ones for each kind of place."
@@ -32,19 +33,34 @@ def plan_routes(
     made: list[Compromise] = []
     while len(made) <= MOST_COMPROMISES:
         choice = Choice(Outing(knowledge, made[-1].request if made else request))
-        if schedules := best_schedules(choice, settings, seed):
+        schedules, search_notes = _searched(choice, settings, seed)
+        if schedules:
             routes = described_routes(choice, schedules)
-            notes = (*names_taken, *_caveats(choice.outing, routes))
+            notes = (*names_taken, *search_notes, *_caveats(choice.outing, routes))
             return Plan(routes, choice.outing.request, _explanation(made), notes)
         made.append(compromise(choice))
     raise InputError(f"{made[0].reason} Allow more time, or ask for less.")
+
+
+def _searched(
+    choice: Choice, settings: RouteSettings, seed: int
+) -> tuple[list[Schedule], list[str]]:
+    """T-Route's bounded queue can miss every route that meets a demanding request."""
+    schedules = best_schedules(choice, settings, seed)
+    if schedules or settings.method != "t-route":
+        return schedules, []
+    usual = settings.model_copy(update={"method": "saunter"})
+    note = "T-Route found no route for this request, so these are from the default search."
+    return best_schedules(choice, usual, seed), [note]
 
 
 def _explanation(made: list[Compromise]) -> str:
     if not made:
         return ""
     reasons = " ".join(dict.fromkeys(step.reason for step in made))
-    return f"{reasons} The nearest plan that works {' and '.join(step.remedy for step in made)}."
+    *others, last = (step.remedy for step in made)
+    remedies = f"{', '.join(others)} and {last}" if others else last
+    return f"{reasons} The nearest plan that works {remedies}."
 
 
 def _caveats(outing: Outing, routes: tuple[Route, ...]) -> Iterator[str]:

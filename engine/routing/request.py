@@ -42,7 +42,7 @@ class RouteRequest(BaseModel):
     meal: time | None = None
     """About when to stop for a meal."""
     stops: int | None = Field(default=None, ge=1, le=MOST_STOPS)
-    must_see: Texts = ()
+    must_see: tuple[Text, ...] = Field(default=(), max_length=MOST_STOPS)
     never: Texts = ()
     seen: Texts = ()
     kept: Texts = ()

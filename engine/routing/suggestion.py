@@ -5,6 +5,8 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from engine.arrays import Floats
+from engine.city import City
 from engine.routing.knowledge import Knowledge
 from engine.routing.request import RouteRequest
 
@@ -15,12 +17,14 @@ STROLL_M = 1500
 
 
 def suggested_request(knowledge: Knowledge, today: date) -> RouteRequest:
-    """Next Saturday morning, from the top place with most of the others around it."""
-    city = knowledge.city
-    best = city.shown[np.argsort(-knowledge.appeal[city.shown], kind="stable")[:BEST_PLACES]]
-    nearness = np.exp(-cdist(city.positions_m[best], city.positions_m[best]) / STROLL_M)
-    appeal = knowledge.appeal[best]
-    central = best[np.argmax(nearness @ appeal * np.sqrt(appeal))]
+    """Next Saturday morning, from the heart of the sights."""
     saturday = today + timedelta(days=(SATURDAY - today.weekday() - 1) % 7 + 1)
-    start = city.places["place_id"].iloc[central]
+    start = knowledge.city.places["place_id"].iloc[central_place(knowledge.city, knowledge.appeal)]
     return RouteRequest.of(start=start, at=datetime.combine(saturday, SETTING_OUT))
+
+
+def central_place(city: City, appeal: Floats) -> int:
+    """The top place with most of the others around it."""
+    best = city.shown[np.argsort(-appeal[city.shown], kind="stable")[:BEST_PLACES]]
+    nearness = np.exp(-cdist(city.positions_m[best], city.positions_m[best]) / STROLL_M)
+    return int(best[np.argmax(nearness @ appeal[best] * np.sqrt(appeal[best]))])

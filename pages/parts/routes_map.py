@@ -14,6 +14,7 @@ from pages.shared.layout import attempt
 from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, text_layer, view_of
 
 HEIGHT_PX = 480
+PHONE_ZOOM = 0.3  # zoomed out this much, the routes also fit a phone
 MARKER_PX = 21
 LINE_OPACITY = 215
 DASHES_ACROSS = 60
@@ -53,7 +54,9 @@ def route_map(plan: Plan, request: RouteRequest) -> None:
             get_border_width=1.5,
         ),
     ]
-    show_map(layers, view_of(lat, lon), key="route_map", on_click=start_at, height_px=HEIGHT_PX)
+    view = view_of(lat, lon)
+    view.zoom -= PHONE_ZOOM
+    show_map(layers, view, key="route_map", on_click=start_at, height_px=HEIGHT_PX)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.pills("Show one route", letters, key="route_in_focus", label_visibility="collapsed")
         hint = "Pick a letter to see one route alone."

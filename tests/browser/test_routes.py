@@ -10,11 +10,16 @@ def asked(visitor):
 def test_a_start_by_name_or_click_and_a_dropped_stop_survive_a_reload(visitor):
     page = visitor.page
     visitor.open("routes")
-    visitor.choose("Start", "Union Square")
-    assert visitor.text().count("Set out from Union Square") == 3
+    visitor.choose("Start", "Ferry Building")
+    assert visitor.text().count("Set out from Ferry Building") == 3
 
-    page.get_by_test_id("stDeckGlJsonChart").click(position={"x": 330, "y": 150})
-    page.wait_for_url(lambda _: "," in asked(visitor)["start"][0])
+    page.wait_for_timeout(1500)  # a map takes no clicks until it has been drawn
+    the_map, empty_spot = page.get_by_test_id("stDeckGlJsonChart"), {"x": 250, "y": 330}
+    the_map.hover(position=empty_spot)
+    page.get_by_text("Start here", exact=True).wait_for(timeout=20_000)
+    page.mouse.down()
+    page.mouse.up()
+    page.wait_for_function("location.search.includes('%2C')", timeout=20_000)
     visitor.settle()
     assert visitor.text().count(f"Set out from {asked(visitor)['start'][0]}") == 3
 

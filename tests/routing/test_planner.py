@@ -105,6 +105,7 @@ def test_only_a_setting_lets_a_route_overrun(plain):
         ({"at": "2010-06-05T01:00"}, "sets out on Saturday at 10:00"),
         ({"start": "0,0"}, "starts at Sight"),
         ({"start": "40.85,-74"}, "goes by car"),
+        ({"must_see": list(sights(24)), "hours": 1}, "leaves out those"),
         ({"stops": 30}, "as many stops as fit"),
         ({"meal": "20:00"}, "no meal break"),
         ({"end": "0,0"}, "ends at its last stop"),
