@@ -13,4 +13,7 @@ def compiled(function: Function) -> Function:
 
     Never `parallel=True`: numba's fallback thread pool aborts when two threads enter it at once.
     """
-    return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    except RuntimeError:  # neither the install nor the user's cache folder can be written
+        return cast(Function, numba.njit(nogil=True)(function))

@@ -1,6 +1,7 @@
 """The command line. Each command imports the engine only when it runs, so that help is instant."""
 
 import sys
+from io import TextIOWrapper
 
 import click
 
@@ -34,8 +35,10 @@ for command in (app, check, places, next_stop, route, evaluate, report, download
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a name may have letters that the locale lacks
     try:
         saunter()
-    except InputError as error:
+    except (InputError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(BAD_INPUT)

@@ -41,7 +41,7 @@ def check(data: Data, as_json: bool, rejected: Path | None) -> None:
     if as_json:
         click.echo(json.dumps(asdict(report), default=datetime.isoformat, indent=2))
     else:
-        click.echo("\n".join(_lines(report)).encode(errors="replace"))
+        click.echo("\n".join(_lines(report)))
 
 
 def _write_new(path: Path, content: bytes) -> None:

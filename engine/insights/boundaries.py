@@ -1,11 +1,12 @@
 """Districts from a GeoJSON file."""
 
-import json
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import shapely
+from pydantic_core import from_json
 from shapely.errors import ShapelyError
 from shapely.geometry import mapping, shape
 from shapely.geometry.base import BaseGeometry
@@ -81,7 +82,8 @@ def _polygon_features(
 ) -> tuple[list[tuple[BaseGeometry, dict[str, object]]], int]:
     """The shape and properties of each feature that has an area, and how many have none."""
     try:
-        document = json.loads(content)
+        # The json module would let half a character through, which no table can hold.
+        document = from_json(content.removeprefix(BOM_UTF8))
         features = [document] if document["type"] == "Feature" else document["features"]
         read = [
             (shapely.force_2d(shape(feature["geometry"])), dict(feature.get("properties") or {}))

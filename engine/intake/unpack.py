@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import re
 import zipfile
 from collections.abc import Iterator
@@ -60,7 +61,10 @@ class Member:
 
     @property
     def name(self) -> str:
-        return PurePosixPath(self.inside).name or self.path.name
+        """As text, though the bytes of a name on disk need not be."""
+        return PurePosixPath(self.inside).name or os.fsencode(self.path.name).decode(
+            errors="replace"
+        )
 
     @contextmanager
     def open(self) -> Iterator[Stream]:
