@@ -16,7 +16,8 @@ RANK_SCALE, RANK_POWER = 10.0, 0.5
 POPULARITY_SHARE = 0.35
 PURPOSE_FACTORS = {"sight": 1.0, "unknown": 0.9, "leisure": 0.55, "routine": 0.0}
 KIND_FACTORS = {"district": 0.55}  # a neighbourhood has no one door to go to
-NAMELESS_FACTOR = 0.7
+# A nameless sight can be seen from the street. A nameless shop cannot even be found.
+NAMELESS_FACTORS = {"sight": 0.7, "unknown": 0.7, "leisure": 0.4, "routine": 0.0}
 BEST_QUANTILE = 0.9
 AIRPORT_REACH_M = 800
 EVENT_DAYS, EVENT_SHARE, EVENT_NEEDS_DAYS = 14, 0.75, 120
@@ -46,7 +47,7 @@ def general_appeal(city: City, ranking: Ranking) -> Floats:
     return np.asarray(
         np.maximum(by_rank, by_visitors)
         * purpose.map(PURPOSE_FACTORS).to_numpy()
-        * np.where(places["is_named"], 1, NAMELESS_FACTOR)
+        * np.where(places["is_named"], 1, purpose.map(NAMELESS_FACTORS))
         * places["kind"].map(KIND_FACTORS).fillna(1).to_numpy()
         * ~(_is_at_airport(places) | _was_an_event(city))
     )

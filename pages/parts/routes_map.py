@@ -1,5 +1,7 @@
 """The routes on a map. A click anywhere moves the start."""
 
+from textwrap import shorten
+
 import numpy as np
 import pandas as pd
 import pydeck
@@ -15,6 +17,7 @@ from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, text
 
 HEIGHT_PX = 480
 PHONE_ZOOM = 0.3  # zoomed out this much, the routes also fit a phone
+LEGEND_CHARACTERS = 48  # an entry does not wrap
 MARKER_PX = 21
 LINE_OPACITY = 215
 DASHES_ACROSS = 60
@@ -63,7 +66,11 @@ def route_map(plan: Plan, request: RouteRequest) -> None:
         if not all(leg.follows_streets for route in plan.routes for leg in route.legs):
             hint += " Dashed legs are estimates: add streets on the Data page."
         st.caption(hint)
-    legend({route_label(number, route): series_colour(number) for number, route in routes.items()})
+    labels = {
+        n: shorten(route_label(n, route), LEGEND_CHARACTERS, placeholder="…")
+        for n, route in routes.items()
+    }
+    legend({label: series_colour(number) for number, label in labels.items()})
 
 
 def _markers(routes: dict[int, Route]) -> pd.DataFrame:
