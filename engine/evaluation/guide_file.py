@@ -7,11 +7,10 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.intake.cells import numbers
-from engine.intake.formats import open_sheet, reading
 from engine.intake.limits import Limit
 from engine.intake.positions import degrees, is_on_earth
-from engine.intake.roles import USUAL_NAMES, plain
-from engine.intake.unpack import members
+from engine.intake.roles import USUAL_NAMES
+from engine.intake.small_table import column_named, read_small_table
 
 USUAL_RADIUS_M = 100
 LARGEST_RADIUS_M = 5000
@@ -27,15 +26,15 @@ class Guide:
 
 def read_guide(path: Path) -> Guide:
     """An entry without a radius gets the usual one. An unreadable row refuses the whole guide."""
-    cells = _cells(path)
-    lat, lon = (_column(cells, USUAL_NAMES["venues"][axis]) for axis in ("lat", "lon"))
+    cells = read_small_table(path, ENTRIES)
+    lat, lon = (column_named(cells, USUAL_NAMES["venues"][axis]) for axis in ("lat", "lon"))
     if lat is None or lon is None:
         raise InputError(
             f"{path.name} needs the columns lat and lon, and may have radius_m. "
             f"It has: {', '.join(cells.columns)}."
         )
     entries = pd.DataFrame({"lat": degrees(lat), "lon": degrees(lon), "radius_m": USUAL_RADIUS_M})
-    radius = _column(cells, ("radiusm", "radius"))
+    radius = column_named(cells, ("radiusm", "radius"))
     if radius is not None:
         entries["radius_m"] = numbers(radius).where(radius.notna(), USUAL_RADIUS_M)
     is_sound = is_on_earth(entries) & entries["radius_m"].between(0, LARGEST_RADIUS_M)
@@ -45,24 +44,3 @@ def read_guide(path: Path) -> Guide:
             f"of 0 to {LARGEST_RADIUS_M:,} m. Correct it or remove it."
         )
     return Guide(entries.reset_index(drop=True))
-
-
-def _cells(path: Path) -> pd.DataFrame:
-    parts: list[pd.DataFrame] = []
-    with reading(path.name):
-        for batch in open_sheet(members(path)[0], encoding=None).batches():
-            if batch.malformed_lines:
-                raise InputError(
-                    f"Line {batch.malformed_lines[0]} of {path.name} has too many cells. "
-                    "Put quotes around names with commas."
-                )
-            parts.append(batch.cells.dropna(how="all"))
-            ENTRIES.check(sum(map(len, parts)), path.name)
-    if not any(map(len, parts)):
-        raise InputError(f"{path.name} lists no sights. Give one a row, with lat and lon.")
-    return pd.concat(parts)
-
-
-def _column(cells: pd.DataFrame, usual_names: tuple[str, ...]) -> "pd.Series[str] | None":
-    found = (cells[name] for usual in usual_names for name in cells.columns if plain(name) == usual)
-    return next(found, None)

@@ -12,11 +12,10 @@ from engine.errors import InputError
 from engine.intake.cells import ids, trimmed
 from engine.intake.clock import local_times
 from engine.intake.dates import settle_order
-from engine.intake.formats import open_sheet, reading
 from engine.intake.limits import Limit
-from engine.intake.roles import USUAL_NAMES, plain
+from engine.intake.roles import USUAL_NAMES
+from engine.intake.small_table import column_named, read_small_table
 from engine.intake.times import in_zones, is_plausible, parse_times
-from engine.intake.unpack import members
 from engine.next_stop.queries import Queries, Traveller
 from engine.settings.intake import IntakeSettings
 
@@ -64,25 +63,14 @@ def read_queries(path: Path, city: City, settings: IntakeSettings) -> QueryFile:
 
 def _read(path: Path) -> pd.DataFrame:
     """The user, place and time of each row, as text, indexed by line."""
-    parts: list[pd.DataFrame] = []
-    with reading(path.name):
-        sheet = open_sheet(members(path)[0], encoding=None)
-        by_name = {plain(name): name for name in sheet.head.columns}
-        columns = [
-            next((by_name[name] for name in USUAL_NAMES["checkins"][role] if name in by_name), "")
-            for role in ROLES
-        ]
-        if not all(columns) or sheet.head.empty:
-            raise InputError(
-                f"{path.name} needs the columns user_id, place_id and time, and at least one row. "
-                f"It has: {', '.join(sheet.head.columns)}."
-            )
-        for batch in sheet.batches():
-            for line in batch.malformed_lines:
-                raise InputError(f"Line {line} of {path.name} has too many cells. Correct it.")
-            parts.append(batch.cells.dropna(how="all")[columns].set_axis(list(ROLES), axis=1))
-            QUERIES.check(sum(map(len, parts)), path.name)
-    return pd.concat(parts)
+    cells = read_small_table(path, QUERIES)
+    columns = {role: column_named(cells, USUAL_NAMES["checkins"][role]) for role in ROLES}
+    if any(column is None for column in columns.values()):
+        raise InputError(
+            f"{path.name} needs the columns user_id, place_id and time. "
+            f"It has: {', '.join(cells.columns)}."
+        )
+    return pd.DataFrame(columns)
 
 
 def _times(

@@ -57,7 +57,7 @@ def test_a_guide_may_have_other_column_names_and_no_radius(tmp_path):
     ("text", "message"),
     [
         ("", "empty|not a table"),
-        ("name,lat,lon\n", "no sights"),
+        ("name,lat,lon\n", "at least one row"),
         ("name,category\nTower,Landmark\n", "needs the columns lat and lon"),
         ("name,lat,lon\nTower,48,2\nArch,north,2\n", "Line 3"),
         ("name,lat,lon,radius_m\nTower,48,2,-5\n", "Line 2"),
