@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
-from engine.compiled import compiled
+from engine.compiled import compiled, inlined
 
 BY_POPULARITY = -1
 
@@ -122,7 +122,7 @@ def sweep(steps: Steps, people: People, counts: Counts, state: State, draws: Flo
     return log_probability
 
 
-@compiled
+@inlined
 def weigh_choices(
     steps: Steps,
     people: People,
@@ -154,7 +154,7 @@ def weigh_choices(
     return total
 
 
-@compiled
+@inlined
 def odds_of_person(counts: Counts, choice: int, other: int, person: int) -> float:
     """How much likelier the choice is from the other's taste than from this person's."""
     if choice == BY_POPULARITY:
@@ -163,7 +163,7 @@ def odds_of_person(counts: Counts, choice: int, other: int, person: int) -> floa
     return float(theirs * counts.taste_total[person] / counts.taste[person, choice])
 
 
-@compiled
+@inlined
 def _count_step(
     steps: Steps, counts: Counts, rows: Rows, step: int, person: int, choice: int, by: float
 ) -> None:
@@ -180,13 +180,13 @@ def _count_step(
         counts.taste_total[person] += by
 
 
-@compiled
+@inlined
 def _count_run(row: Floats, choice: Ints, run: tuple[int, int], by: float) -> None:
     for step in range(*run):
         row[choice[step]] += by
 
 
-@compiled
+@inlined
 def _drawn_choice(people: People, person: int, running: Floats, target: float) -> int:
     option = 0
     while running[option] < target:
@@ -196,7 +196,7 @@ def _drawn_choice(people: People, person: int, running: Floats, target: float) -
     return int(people.label[people.label_starts[person] + option - 1])
 
 
-@compiled
+@inlined
 def _drawn_member(people: People, user: int, target: float) -> int:
     index = people.circle_starts[user]
     while people.running_weight[index] < target:
