@@ -3,6 +3,7 @@
 import streamlit as st
 
 from pages.shared.layout import explained
+from pages.shared.prefetch import prefetch_routes
 from pages.shared.sidebar import follow_link, name_city_in_link, sidebar
 
 PAGES = {
@@ -26,3 +27,4 @@ sidebar()
 with explained():
     page.run()
 name_city_in_link()
+prefetch_routes()

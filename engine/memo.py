@@ -21,6 +21,7 @@ class _Slot:
     lock: Lock = field(default_factory=Lock)
     is_filled: bool = False
     result: Any = None
+    last_report: tuple[float, str] = (0, "Getting ready")
 
 
 class Memo:
@@ -33,17 +34,26 @@ class Memo:
         )
 
     def result(
-        self, name: Hashable, inputs: Hashable, compute: Callable[[], Result], progress: Progress
+        self,
+        name: Hashable,
+        inputs: Hashable,
+        compute: Callable[[Progress], Result],
+        progress: Progress,
     ) -> Result:
         with self._lock:
             slot = self._slots[name].setdefault(inputs, _Slot())
         if slot.is_filled:
             return cast(Result, slot.result)
         while not slot.lock.acquire(timeout=WAIT_SECONDS):
-            progress(0, "Waiting for work that is already under way")
+            progress(*slot.last_report)
+
+        def report(share_done: float, step: str) -> None:
+            slot.last_report = (share_done, step)
+            progress(share_done, step)
+
         try:
             if not slot.is_filled:
-                slot.result, slot.is_filled = compute(), True
+                slot.result, slot.is_filled = compute(report), True
         finally:
             slot.lock.release()
         progress(1, "Done")

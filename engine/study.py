@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from inspect import signature
 from pathlib import Path
 from typing import TypeVar
@@ -42,10 +41,11 @@ class Study:
 
     def cached(self, function: Callable[..., Result], *inputs: Hashable) -> Result:
         """`function(*inputs)`, remembered. A function that takes `progress` is given it."""
-        reports = (
-            {"progress": self.progress} if "progress" in signature(function).parameters else {}
-        )
-        compute = partial(function, *inputs, **reports)
+
+        def compute(progress: Progress) -> Result:
+            reports = "progress" in signature(function).parameters
+            return function(*inputs, progress=progress) if reports else function(*inputs)
+
         name = (function.__module__, function.__qualname__)
         return self.memo.result(name, inputs, compute, self.progress)
 
