@@ -11,3 +11,8 @@ It may raise to interrupt the work, so call it often, and only from the caller's
 
 def no_progress(share_done: float, step: str) -> None:
     """Report to nobody."""
+
+
+def part_of(progress: Progress, start: float, end: float) -> Progress:
+    """For work that takes the whole from one share done to another."""
+    return lambda share, step: progress(start + share * (end - start), step)

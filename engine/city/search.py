@@ -1,5 +1,6 @@
 """Finding places by name or id."""
 
+import re
 import unicodedata
 from difflib import get_close_matches
 
@@ -7,6 +8,8 @@ import pandas as pd
 
 from engine.city.model import City
 from engine.errors import InputError
+
+ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'\u2019]")
 
 
 def matching_places(city: City, text: str) -> pd.DataFrame:
@@ -30,5 +33,4 @@ def find_place(city: City, text: str) -> int:
 def _plain(text: str) -> str:
     """Without case, accents, apostrophes or extra spaces."""
     letters = unicodedata.normalize("NFKD", text.casefold())
-    kept = (c for c in letters if not unicodedata.combining(c) and c not in "'\u2019")
-    return " ".join("".join(kept).split())
+    return " ".join(ACCENTS_AND_APOSTROPHES.sub("", letters).split())

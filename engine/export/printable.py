@@ -6,10 +6,10 @@ from engine.export.html import render
 from engine.export.static_map import MapPath, Marker, static_map
 from engine.routing import Route
 from engine.routing.clock import duration_text
+from engine.routing.wording import MODE_WORDS
 from engine.streets import CREDIT, StreetMap
 
 END_COLOUR = "#2b3038"
-BY_MODE = {"walk": "on foot", "cycle": "by bicycle", "drive": "by car"}
 
 
 def printable_page(route: Route, city: City, streets: StreetMap | None) -> str:
@@ -28,7 +28,7 @@ def printable_page(route: Route, city: City, streets: StreetMap | None) -> str:
         title=route.name,
         route=route,
         city=city,
-        by_mode=BY_MODE[route.mode],
+        by_mode=MODE_WORDS[route.mode],
         duration=duration_text,
         map=static_map("Map of the route", city, markers, paths, streets.lines if streets else ()),
         directions=google_directions(route),

@@ -14,7 +14,7 @@ from engine.intake.report import ImportReport, make_report
 from engine.intake.sources import Sources
 from engine.intake.store import Store
 from engine.intake.zones import required_zone
-from engine.progress import Progress, no_progress
+from engine.progress import Progress, no_progress, part_of
 from engine.settings.intake import IntakeSettings
 
 READING_SHARE = 0.85
@@ -66,9 +66,7 @@ def load_dataset(
     try:
         with ThreadPoolExecutor(1) as meanwhile:
             meanwhile.submit(size_classes)
-            files = read_files(
-                sources, settings, store, lambda share, step: progress(share * READING_SHARE, step)
-            )
+            files = read_files(sources, settings, store, part_of(progress, 0, READING_SHARE))
         progress(READING_SHARE, "Finding cities")
         cities = find_cities(store)
     except BaseException:

@@ -20,7 +20,7 @@ from engine.next_stop.queries import Traveller
 from engine.next_stop.situations import Histories, Situations
 from engine.next_stop.sstrec import Sstrec
 from engine.next_stop.topics import find_topics
-from engine.progress import Progress
+from engine.progress import Progress, part_of
 from engine.settings.next_stop import NextStopSettings
 
 MAX_CASES = 4000
@@ -54,11 +54,6 @@ def held_out_examples(
         report = part_of(progress, number / len(folds), (number + 1) / len(folds))
         parts += _examples_of(fold, city, settings.model_copy(update=SHORT_RUN), seed, report)
     return Examples(*map(np.concatenate, zip(*parts, strict=True)))
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    """For work that takes the whole from one share done to another."""
-    return lambda share, step: progress(start + share * (end - start), step)
 
 
 def _examples_of(

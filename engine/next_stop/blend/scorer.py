@@ -7,14 +7,14 @@ import numpy as np
 from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.next_stop.blend.evidence import Evidence
-from engine.next_stop.blend.examples import held_out_examples, part_of
+from engine.next_stop.blend.examples import held_out_examples
 from engine.next_stop.blend.options import Options, Signals
 from engine.next_stop.blend.softmax import learn_weights
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Situations
 from engine.next_stop.sstrec import Sstrec
 from engine.next_stop.topics import Topics
-from engine.progress import Progress
+from engine.progress import Progress, part_of
 from engine.settings.next_stop import NextStopSettings
 
 # Single precision holds no smaller a number than e to this power.
