@@ -27,6 +27,7 @@ from engine.intake.unpack import Member
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 HEAD_BYTES = 2**18
 BLOCK_BYTES = 2**23
+CACHE_BYTES = 2**18  # Arrow parses fastest what fits the processor's cache
 MOST_LINES_IN_A_ROW = 100
 
 
@@ -86,7 +87,9 @@ def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.Dat
         table = arrow_csv.read_csv(
             pa.BufferReader(content),  # type: ignore[arg-type]
             arrow_csv.ReadOptions(
-                column_names=list(columns), use_threads=False, block_size=len(content)
+                column_names=list(columns),
+                use_threads=False,
+                block_size=len(content) if has_quotes else CACHE_BYTES,
             ),
             arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(
