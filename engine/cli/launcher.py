@@ -7,6 +7,9 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
 
 from engine.cli.options import Data
 from engine.cli.serving import BrowserCookie, Served
@@ -31,7 +34,13 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
         Middleware(TrustedHostMiddleware, allowed_hosts=config["server.allowedHosts"]),
         Middleware(BrowserCookie),
     ]
-    st.App(APP_FOLDER / "app.py", middleware=middleware).run(config=config)
+    routes = [Route("/places", _to_first_page)]
+    st.App(APP_FOLDER / "app.py", routes=routes, middleware=middleware).run(config=config)
+
+
+def _to_first_page(request: Request) -> RedirectResponse:
+    """Streamlit serves its first page at the root only, and calls that page's own name unknown."""
+    return RedirectResponse(f"/?{request.url.query}".removesuffix("?"))
 
 
 def _flags(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:

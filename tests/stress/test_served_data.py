@@ -1,0 +1,46 @@
+"""A browser's user is not the person who named the data on the command line."""
+
+import pandas as pd
+import pytest
+
+from engine.study import open_study
+from tests.stress.tour import labelled, show, study_of
+from tests.stress.towns import checkins, saved
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'intake.user_column = "time"',
+        'intake.category_column = "none"',
+        'intake.name_column = "user_id"',
+        "intake.clock_shift_hours = 12",
+        "privacy.min_visitors = 4",
+    ],
+)
+def test_a_settings_file_cannot_get_round_the_privacy_rules(serve, town, line):
+    app = show(serve(town[0]), "tuning")
+    before = study_of(app)
+    labelled(app.file_uploader, "Load a settings").set_value(("s.toml", line.encode(), "")).run()
+    assert "Only the person who loaded" in app.error[0].value
+    assert study_of(app) is before
+
+
+def test_rejected_rows_are_counted_but_their_values_are_withheld(serve, downloads, tmp_path):
+    rows = checkins().astype({"time": str})
+    rows.loc[0, "time"] = "person-0 at home"
+    app = show(serve(saved(tmp_path, rows)), "data")
+    assert app.dataframe[-1].value["Reason"].tolist() == ["unreadable time"]
+    assert not downloads
+
+
+@pytest.mark.parametrize("ids", [["place_id"], []])
+def test_a_short_period_does_not_uncover_a_home(tmp_path, ids):
+    nights = [("host", time) for time in pd.date_range("2024-03-01 23:00", periods=20)]
+    party = [(f"guest-{n}", pd.Timestamp("2024-03-20 20:00")) for n in range(5)]
+    home = pd.DataFrame(nights + party, columns=["user_id", "time"])
+    rows = pd.concat([checkins(), home.assign(lat=51.52, lon=-0.1, place_id="flat")])
+    study = open_study(saved(tmp_path, rows[["user_id", "time", "lat", "lon", *ids]]))
+    places = study.changed({"area.first_day": "2024-03-20"}).city.places
+    assert places[places["lat"] > 51.51][["visitors", "shown"]].to_numpy().tolist() == [[6, False]]
+    assert places["shown"].any()
