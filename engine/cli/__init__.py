@@ -1,5 +1,6 @@
 """The command line. Each command imports the engine only when it runs, so that help is instant."""
 
+import signal
 import sys
 from io import TextIOWrapper
 
@@ -16,6 +17,7 @@ from engine.cli.route import route
 from engine.errors import InputError
 
 BAD_INPUT = 2
+SIGNALLED = 128
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -35,6 +37,7 @@ for command in (app, check, places, next_stop, route, evaluate, report, download
 
 
 def main() -> None:
+    _exit_tidily_on_signals()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may have letters that the locale lacks
     try:
@@ -42,3 +45,10 @@ def main() -> None:
     except (InputError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(BAD_INPUT)
+
+
+def _exit_tidily_on_signals() -> None:
+    """By default they end Python at once, which leaves check-ins in temporary folders."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(SIGNALLED + number))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
