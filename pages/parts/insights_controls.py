@@ -53,7 +53,7 @@ def _keep(choices: Choices) -> Choices:
 def _cells_and_hour(study: Study, choices: Choices) -> Choices:
     left, right = st.columns([3, 1], gap="medium")
     resolution = right.selectbox(
-        "Cell width",
+        "Hexagon width",
         list(CELL_WIDTHS_M),
         list(CELL_WIDTHS_M).index(choices.resolution),
         format_func=lambda resolution: f"{CELL_WIDTHS_M[resolution]:,} m",
@@ -87,7 +87,7 @@ def _boundaries(study: Study, choices: Choices) -> Choices:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal(choices.boundaries.summary), width="content")
             st.button(
-                "Use cells instead", on_click=_keep, args=(replace(choices, boundaries=None),)
+                "Use hexagons instead", on_click=_keep, args=(replace(choices, boundaries=None),)
             )
     return choices
 
