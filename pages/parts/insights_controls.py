@@ -86,10 +86,12 @@ def _boundaries(study: Study, choices: Choices) -> Choices:
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(literal(choices.boundaries.summary), width="content")
-            st.button(
-                "Use hexagons instead", on_click=_keep, args=(replace(choices, boundaries=None),)
-            )
+            st.button("Use hexagons instead", on_click=_drop_boundaries)
     return choices
+
+
+def _drop_boundaries() -> None:
+    _keep(replace(kept_choices(workspace().study), boundaries=None))
 
 
 def _take_boundaries() -> None:
