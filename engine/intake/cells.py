@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 
 NUMBER = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
-NO_VALUE = ("", "\\N", "NULL", "NaN", "nan", "#N/A")
+NO_ID = ("\\N", "NULL", "NaN", "#N/A")
+NO_VALUE = ("", "nan", *NO_ID)
 PADDING = " \t\n\r\0\xa0\u200b\u200e\u200f\u3000\ufeff"
 
 
@@ -21,9 +22,12 @@ def trimmed(cells: "pd.Series[str]") -> "pd.Series[str]":
 
 def ids(cells: "pd.Series[str]") -> "pd.Series[str]":
     """Ids stay text, so 007 is not 7. Only the ".0" that a spreadsheet adds is taken off."""
-    if cells.str.isalnum().all():
+    if cells.str.isdecimal().all():
         return cells
-    return trimmed(cells).str.replace(r"^(-?[0-9]+)[.,]0+$", r"\1", regex=True).str.normalize("NFC")
+    if not cells.str.isalnum().all():
+        whole = trimmed(cells).str.replace(r"^(-?[0-9]+)[.,]0+$", r"\1", regex=True)
+        cells = whole.str.normalize("NFC")
+    return cells.mask(cells.isin(NO_ID))
 
 
 def numbers(cells: "pd.Series[str]") -> "pd.Series[float]":

@@ -4,25 +4,35 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
+from engine.errors import InputError
 from engine.intake import cells as read
 from engine.intake.checked import Checked, Fault, Plan, sift
 from engine.intake.columns import Columns, place_columns
 from engine.intake.dates import settle_order
 from engine.intake.grid import cell_of
 from engine.intake.positions import (
+    is_mirrored,
     is_on_earth,
     is_placeholder,
     look_swapped,
+    only_area,
     parse_positions,
     refuse_projected,
     swapped,
 )
 from engine.intake.sheet import Sheet
-from engine.intake.times import Times, are_times_of_day, in_zones, is_plausible, parse_times
-from engine.intake.unclear import ColumnError
+from engine.intake.time_columns import settle_time_columns
+from engine.intake.time_numbers import written_out
+from engine.intake.times import (
+    Times,
+    are_times_of_day,
+    in_zones,
+    is_plausible,
+    on_days,
+    parse_times,
+)
 from engine.settings.intake import DateOrder, IntakeSettings
 
 MOST_VISITS_IN_A_ROW = 1_000_000
@@ -30,6 +40,7 @@ MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0}
 UNIT_IN_NAME = {"minutes": "min", "seconds": r"sec|[ _(]s\b", "hours": r"hour|\(h"}
 SECONDS_IF_USUALLY_ABOVE = 300
 ROWS_TO_JUDGE_POSITIONS = 2000
+ROUNDED_NUMBER = r"\d[.,]\d{1,5}E\+\d\d"
 CLEANERS = {
     "place": read.ids,
     "name": read.names,
@@ -38,6 +49,7 @@ CLEANERS = {
     "opening_hours": read.text,
 }
 SWAPPED_NOTE = "Latitude and longitude were the wrong way round, and have been swapped."
+SWAPPED_ROWS = "had latitude and longitude the other way round from the rest"
 
 VenuePositions = Callable[[], pd.DataFrame]
 """Gives lat and lon by place id. It is called only if a row needs it."""
@@ -48,7 +60,8 @@ def plan_checkins(
 ) -> Plan:
     """Decide from the `first` batch what holds for the whole file."""
     columns = place_columns(sheet, "checkins", settings, located=venues is not None)
-    _settle_time_columns(sheet, first, columns)
+    _refuse_rounded(sheet, columns)
+    form = settle_time_columns(sheet, first, columns)
     day_column = columns.get("date") or columns.get("time")
     order = settings.date_order
     if day_column and not order and sheet.head[day_column].str.contains(r"^\D*\d\d?\D").any():
@@ -57,40 +70,46 @@ def plan_checkins(
     reader = CheckinReader(
         columns,
         order,
+        form,
         zone=settings.timezone or ("UTC" if says_utc else None),
         swap=needs_swap(sheet.name, first, columns) and not settings.lat_column,
+        area=only_area(_some_positions(first, columns)),
         stay_unit=_stay_unit(first, columns),
         venues=venues,
     )
     return Plan(columns, reader.notes, reader.check)
 
 
-def _settle_time_columns(sheet: Sheet, first: pd.DataFrame, columns: Columns) -> None:
-    """Keep a date column only beside times of day, and no time column that is empty."""
-    if "time" not in columns:
-        return
-    if are_times_of_day(sheet.head[columns["time"]]):
-        if "date" not in columns:
-            cause = f"{sheet.name} has times of day, but no clear column of dates."
-            raise ColumnError(cause, "intake.date_column", "checkins", sheet.head, columns)
-        return
-    both = [columns.pop(role) for role in ("time", "date") if role in columns]
-    if filled := [name for name in both if first[name].notna().any()]:
-        columns["time"] = filled[0]
+def _refuse_rounded(sheet: Sheet, columns: Columns) -> None:
+    """A spreadsheet saves a long number as it shows it, which makes different ids or times one."""
+    for name in (columns[role] for role in ("user", "place", "time") if role in columns):
+        cells = sheet.head[name]
+        if len(rounded := cells[cells.str.fullmatch(ROUNDED_NUMBER)]) > len(cells) / 2:
+            raise InputError(
+                f"A spreadsheet has rounded the column {name} of {sheet.name}: line "
+                f"{rounded.index[0]} has {rounded.iloc[0]}. Give the original file, or format "
+                "the column to show every digit and export it again."
+            )
 
 
 def needs_swap(file: str, first: pd.DataFrame, columns: Columns) -> bool:
-    spread = parse_positions(first.iloc[:: len(first) // ROWS_TO_JUDGE_POSITIONS + 1], columns)
+    spread = _some_positions(first, columns)
     refuse_projected(spread, file)
     return look_swapped(spread)
+
+
+def _some_positions(first: pd.DataFrame, columns: Columns) -> pd.DataFrame:
+    return parse_positions(first.iloc[:: len(first) // ROWS_TO_JUDGE_POSITIONS + 1], columns)
 
 
 @dataclass(frozen=True, eq=False)
 class CheckinReader:
     columns: Columns
     order: DateOrder | None
+    number_form: str | None
     zone: str | None
     swap: bool
+    area: "pd.Series[float] | None"
     stay_unit: str | None
     venues: VenuePositions | None
 
@@ -98,6 +117,7 @@ class CheckinReader:
     def notes(self) -> tuple[str, ...]:
         notes = {
             f"Dates were read {self.order}.": self.order,
+            f"Times of day were read as {self.number_form}.": self.number_form,
             f"Times that name no zone were taken as {self.zone}.": self.zone,
             f"Stay lengths were read as {self.stay_unit}.": self.stay_unit,
             SWAPPED_NOTE: self.swap,
@@ -116,33 +136,38 @@ class CheckinReader:
             rows["count"] = read.whole_numbers(cells[columns["count"]])
             is_count = rows["count"].between(1, MOST_VISITS_IN_A_ROW)
             faults.append(Fault("visit count is not 1 or more", ~is_count, columns["count"]))
-        position_faults, from_venues = self._add_positions(cells, rows)
+        position_faults, repaired = self._add_positions(cells, rows)
         kept, rejected = sift(cells, rows, faults + position_faults)
-        repairs = {"took their position from the venues file": int(from_venues[kept.index].sum())}
+        repairs = {what: int(marks[kept.index].sum()) for what, marks in repaired.items()}
         return Checked(kept.assign(cell=cell_of(kept["lat"], kept["lon"])), rejected, repairs)
 
     def _add_times(self, cells: pd.DataFrame, rows: pd.DataFrame) -> list[Fault]:
-        column = self.columns.get("date") or self.columns["time"]
-        start = self._times(cells, self.columns["time"])
+        time, date = self.columns["time"], self.columns.get("date")
+        days = parse_times(cells[date], self.order).time if date else None
+        start = self._times(cells, time, days)
         rows["time"], rows["zoned"] = start.time, start.zoned
         if "end" in self.columns:
-            end = self._times(cells, self.columns["end"])
+            end = self._times(cells, self.columns["end"], days)
             minutes = (end.time - start.time).dt.total_seconds() / 60
             rows["stay_minutes"] = minutes.where((minutes >= 0) & (end.zoned == start.zoned))
         elif self.stay_unit:
             minutes = _stay_lengths(cells[self.columns["stay"]], self.stay_unit)
             rows["stay_minutes"] = minutes.where(minutes >= 0)
         return [
-            Fault("no time", cells[column].isna()),
-            Fault("unreadable time", start.time.isna(), column),
-            Fault("impossible date", ~is_plausible(start.time), column),
+            *([] if days is None else [Fault("no readable date", days.isna(), date)]),
+            Fault("no time", cells[time].isna()),
+            Fault("unreadable time", start.time.isna(), time),
+            Fault("impossible date", ~is_plausible(start.time), date or time),
         ]
 
-    def _times(self, cells: pd.DataFrame, column: str) -> Times:
+    def _times(
+        self, cells: pd.DataFrame, column: str, days: "pd.Series[pd.Timestamp] | None"
+    ) -> Times:
         text = cells[column]
-        if "date" in self.columns and are_times_of_day(text):
-            days = parse_times(cells[self.columns["date"]], self.order).time.to_numpy()
-            text = pd.Series(np.datetime_as_string(days, "D"), cells.index) + " " + text
+        if self.number_form:
+            text = written_out(text, self.number_form)
+        if days is not None and are_times_of_day(text):
+            text = on_days(days, text)
         times = parse_times(text, self.order)
         if self.zone:
             return in_zones(times, pd.Series(self.zone, cells.index))
@@ -152,15 +177,19 @@ class CheckinReader:
 
     def _add_positions(
         self, cells: pd.DataFrame, rows: pd.DataFrame
-    ) -> tuple[list[Fault], "pd.Series[bool]"]:
-        """Fill in lat and lon. Gives the faults, and the rows placed by the venues file."""
+    ) -> tuple[list[Fault], dict[str, "pd.Series[bool]"]]:
+        """Fill in lat and lon. Gives the faults, and the rows that each repair was made to."""
         positions = parse_positions(cells, self.columns)
+        repaired = {}
+        if self.area is not None:
+            repaired[SWAPPED_ROWS] = mirrored = is_mirrored(positions, self.area)
+            positions = positions.mask(mirrored, swapped(positions), axis="index")
         positions = swapped(positions) if self.swap else positions
         absent = positions["lat"].isna() | positions["lon"].isna() | is_placeholder(positions)
-        from_venues = pd.Series(False, cells.index)
         if self.venues and "place" in rows and absent.any():
             listed = self.venues().reindex(rows.loc[absent, "place"]).set_axis(rows.index[absent])
-            from_venues[listed.dropna().index] = True
+            from_venues = pd.Series(cells.index.isin(listed.dropna().index), cells.index)
+            repaired["took their position from the venues file"] = from_venues
             positions = positions.mask(from_venues, listed, axis="index")
         rows["lat"], rows["lon"] = positions["lat"], positions["lon"]
         lat, lon = (self.columns.get(axis, self.columns.get("point")) for axis in ("lat", "lon"))
@@ -171,7 +200,7 @@ class CheckinReader:
             Fault("placeholder position", is_placeholder(positions), lat),
             Fault("position out of range", positions["lat"].abs() > 90, lat),
             Fault("position out of range", ~is_on_earth(positions), lon),
-        ], from_venues
+        ], repaired
 
 
 def _stay_unit(first: pd.DataFrame, columns: Columns) -> str | None:

@@ -15,6 +15,8 @@ from engine.privacy import enough_people
 from engine.settings.places import PrivacySettings
 
 METRO_RADIUS_KM = 35.0
+SATELLITE_RADIUS_KM, SATELLITE_SHARE = 55.0, 0.01
+"""Further out, as by an airport, a town joins if it has a tiny share of the city's weight."""
 WILDERNESS_STEP_DEGREES = 0.25
 ANONYMOUS_POPULATION = 100_000
 """Naming a city this large points at nobody."""
@@ -82,10 +84,13 @@ def _cores(seats: pd.DataFrame) -> Ints:
     tree = KDTree(points)
     is_taken = np.zeros(len(seats), dtype=bool)
     cores = []
-    for town in np.argsort(-(seats["checkins"] * seats["population"]).to_numpy(), kind="stable"):
+    weight = (seats["checkins"] * seats["population"]).to_numpy()
+    for town in np.argsort(-weight, kind="stable"):
         if not is_taken[town]:
             cores.append(town)
             is_taken[tree.query_ball_point(points[town], METRO_RADIUS_KM)] = True
+            around = tree.query_ball_point(points[town], SATELLITE_RADIUS_KM)
+            is_taken[around] |= weight[around] < SATELLITE_SHARE * weight[town]
     return np.asarray(np.array(cores)[KDTree(points[cores]).query(points)[1]])
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from engine.errors import InputError
 from engine.intake import cells as read
-from engine.intake.positions import POINT, degrees
+from engine.intake.positions import POINT, degrees, written_points
 from engine.intake.roles import USUAL_NAMES, Kind, plain
 from engine.intake.sheet import Sheet
 from engine.intake.times import are_times_of_day, is_plausible, parse_times
@@ -20,6 +20,10 @@ Columns = dict[str, str]
 NO_COLUMN = "none"
 MOST, SOME = 0.6, 0.2
 ORDERS: tuple[DateOrder, ...] = ("day-first", "month-first")
+HOUR_NAMES = ("hour", "hourofday", "stunde")
+FOURSQUARE_WIDTH = 8
+FOURSQUARE_COLUMNS = {"user": 0, "place": 1, "category": 3, "lat": 4, "lon": 5, "date": 7}
+"""The New York and Tokyo sets of Yang et al. (2014), which have no header."""
 ROLE_WORDS = {
     "user": "user",
     "lat": "latitude",
@@ -128,9 +132,15 @@ def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
     if kind == "checkins" and columns.get("time") != NO_COLUMN:
         claim(["time"], unused(are_times_of_day))
         claim(["date"], unused(partial(_are_dates, may_be_epoch=not sheet.has_header)))
+        if "date" in columns:
+            claim(["time"], [name for name in sheet.head.columns if plain(name) in HOUR_NAMES])
     if sheet.has_header:
         return
     claim(["lat", "lon"], unused(_are_degrees))
+    if kind == "checkins" and _is_foursquare(sheet, columns):
+        for role, at in FOURSQUARE_COLUMNS.items():
+            claim([role], [sheet.head.columns[at]])
+        return
     wordy = unused(lambda cells: bool(cells.str.contains(r"\S \S").mean() > SOME))
     claim(["name", "category"][: len(wordy)], wordy)
     if columns:
@@ -139,6 +149,13 @@ def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
         if kind == "venues" and len(rest) > len(in_order) - len(wordy):
             rest = rest[:1]
         claim([role for role in in_order if role not in columns][: len(rest)], rest)
+
+
+def _is_foursquare(sheet: Sheet, found: Columns) -> bool:
+    names = sheet.head.columns
+    return len(names) == FOURSQUARE_WIDTH and all(
+        found.get(role) == names[FOURSQUARE_COLUMNS[role]] for role in ("lat", "lon", "date")
+    )
 
 
 def _unused(sheet: Sheet, columns: Columns, fits: Callable[["pd.Series[str]"], bool]) -> list[str]:
@@ -166,6 +183,7 @@ def _undecided_roles(sheet: Sheet, kind: Kind, columns: Columns, chosen: Columns
 
 
 def _are_points(cells: "pd.Series[str]") -> bool:
+    cells = written_points(cells)
     return bool((cells.str.contains(r"[(\[]|\..*\.") & cells.str.match(POINT)).mean() > MOST)
 
 
@@ -178,7 +196,7 @@ def _are_dates(cells: "pd.Series[str]", may_be_epoch: bool) -> bool:
 
 
 def _are_degrees(cells: "pd.Series[str]") -> bool:
-    return bool((degrees(cells) % 1 > 0).mean() > MOST)
+    return bool(((degrees(cells) % 1 > 0) | (cells == "0.0")).mean() > MOST)
 
 
 def _missing_roles(columns: Columns, kind: Kind, located: bool) -> list[str]:

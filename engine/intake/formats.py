@@ -15,7 +15,8 @@ from engine.errors import InputError
 from engine.intake.from_csv import csv_sheet
 from engine.intake.from_json import json_sheet
 from engine.intake.from_parquet import parquet_sheet
-from engine.intake.from_workbook import workbook_sheet
+from engine.intake.from_workbook import workbook_sheets
+from engine.intake.roles import Kind
 from engine.intake.sheet import Sheet
 from engine.intake.unclear import UnclearError
 from engine.intake.unpack import ZIP_START, Member
@@ -42,13 +43,14 @@ DAMAGE: tuple[type[Exception], ...] = (  # type: ignore[assignment]
 )
 
 
-def open_sheet(member: Member, encoding: str | None) -> Sheet:
+def open_sheets(member: Member, encoding: str | None, kind: Kind) -> list[Sheet]:
+    """The file's table. A workbook may have several, and tables of other kinds beside them."""
     with member.open() as stream:
         start = stream.unpacked.read(START_BYTES)
     if start.startswith((ZIP_START, OLD_EXCEL_START)):
-        return workbook_sheet(member)
+        return workbook_sheets(member, kind)
     if start.startswith(PARQUET_START):
-        return parquet_sheet(member)
+        return [parquet_sheet(member)]
     encoding = encoding or _encoding_of(start)
     try:
         text = start.decode(encoding, errors="replace")
@@ -57,8 +59,8 @@ def open_sheet(member: Member, encoding: str | None) -> Sheet:
     if NO_TABLE.match(text[:1000]):
         raise InputError(f"{member.name} is not a table. Give a CSV, Excel, Parquet or JSON file.")
     if JSON_START.match(text):
-        return json_sheet(member, encoding, one_per_line=bool(JSON_LINES_START.match(text)))
-    return csv_sheet(member, encoding)
+        return [json_sheet(member, encoding, one_per_line=bool(JSON_LINES_START.match(text)))]
+    return [csv_sheet(member, encoding)]
 
 
 def _encoding_of(start: bytes) -> str:

@@ -1,6 +1,5 @@
 """Parquet and GeoParquet."""
 
-import struct
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,7 +18,7 @@ from engine.intake.sheet import (
 )
 from engine.intake.unpack import Member
 
-WKB_POINT, WKB_POINT_START = struct.Struct("<5xdd"), b"\x01\x01\x00\x00\x00"
+WKB_POINT_START = b"\x01\x01\x00\x00"
 
 
 def parquet_sheet(member: Member) -> Sheet:
@@ -52,6 +51,6 @@ def _as_text(column: "pa.Array[Any]") -> "pa.Array[Any]":
 
 def _from_bytes(value: bytes | None) -> str | None:
     """Text that an older writer stored as bytes, or a GeoParquet point."""
-    if value and len(value) == WKB_POINT.size and value.startswith(WKB_POINT_START):
-        return cell_text(list(WKB_POINT.unpack(value)))
+    if value and value.startswith(WKB_POINT_START):
+        return value.hex()
     return value.decode(errors="backslashreplace") if value else None

@@ -3,13 +3,14 @@
 import io
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineSheet, CalamineWorkbook
 
+from engine.errors import InputError
 from engine.intake import limits
-from engine.intake.roles import count_roles
+from engine.intake.roles import Kind, fit_for
 from engine.intake.sheet import (
-    TITLE_ROWS,
     Batch,
     Row,
     Sheet,
@@ -22,35 +23,43 @@ from engine.intake.sheet import (
 from engine.intake.unpack import ZIP_START, Member
 
 
-def workbook_sheet(member: Member) -> Sheet:
-    """The sheet whose header names the most columns."""
+def workbook_sheets(member: Member, kind: Kind) -> list[Sheet]:
+    """The sheet whose header best fits the kind, and any others with the same columns."""
     content = member.whole()
     if content.startswith(ZIP_START):
         parts = zipfile.ZipFile(io.BytesIO(content)).infolist()
         limits.DOCUMENT_BYTES.check(sum(part.file_size for part in parts), member.name)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-
-    sheets = {
-        title: book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names
+    tabs = [book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names]
+    heads = {tab: head for tab in tabs if (head := first_rows(_rows(tab)))}
+    if not heads:
+        raise InputError(f"{member.name} is empty. Export it again.")
+    sheets = {tab.name: _sheet(tab, head, member.name) for tab, head in heads.items()}
+    best = max(sheets.values(), key=lambda sheet: fit_for(kind, sheet.head.columns))
+    alike = {
+        title: sheet
+        for title, sheet in sheets.items()
+        if sheet is best or (set(sheet.head) == set(best.head) and not sheet.head.empty)
     }
+    first, *others = (
+        replace(sheet, name=f"{sheet.name} ({title})") if len(alike) > 1 else sheet
+        for title, sheet in alike.items()
+    )
+    unread = [f"The sheet {title} was not read." for title in sheets if title not in alike]
+    return [replace(first, notes=(*first.notes, *unread)), *others]
 
-    def rows(title: str) -> Iterator[Row]:
-        for line, cells in enumerate(sheets[title].iter_rows(), start=1):
-            yield line, [cell_text(cell) for cell in cells]
 
-    def roles(title: str) -> int:
-        return max((count_roles(cells) for _, cells in heads[title][:TITLE_ROWS]), default=-1)
+def _sheet(tab: CalamineSheet, head: list[Row], name: str) -> Sheet:
+    header = find_header(head, name)
 
     def batches() -> Iterator[Batch]:
-        below = (row for row in rows(title) if row[0] >= header.first_data_line)
-        return in_batches(below, header.columns, sheets[title].height)
+        below = (row for row in _rows(tab) if row[0] >= header.first_data_line)
+        return in_batches(below, header.columns, tab.height)
 
-    heads = {title: first_rows(rows(title)) for title in book.sheet_names}
-    title = max(heads, key=roles)
-    header = find_header(heads[title], member.name)
-    unread = [
-        f"The sheet {other} was not read." for other in heads if other != title and heads[other]
-    ]
-    head = head_of(heads[title], header)
-    notes = (*header.notes, *unread)
-    return Sheet(member.name, f"workbook, sheet {title}", header.present, head, batches, notes)
+    form = f"workbook, sheet {tab.name}"
+    return Sheet(name, form, header.present, head_of(head, header), batches, header.notes)
+
+
+def _rows(tab: CalamineSheet) -> Iterator[Row]:
+    for line, cells in enumerate(tab.iter_rows(), start=1):
+        yield line, [cell_text(cell) for cell in cells]

@@ -11,7 +11,7 @@ import pandas as pd
 from engine.errors import InputError
 from engine.intake.checked import Plan
 from engine.intake.checkin_rows import plan_checkins
-from engine.intake.formats import open_sheet, reading
+from engine.intake.formats import open_sheets, reading
 from engine.intake.ingest import FileRead, ingest
 from engine.intake.other_rows import plan_pairs, plan_venues
 from engine.intake.roles import Kind
@@ -46,13 +46,13 @@ def read_files(
 
     def read(kind: Kind, planner: Callable[[Sheet, pd.DataFrame], Plan]) -> None:
         def report(share: float, step: str) -> None:
-            progress((len(done) + share) / total, step)
+            progress(min((len(done) + share) / total, 1), step)
 
         for member in files[kind]:
             report(0, f"Opening {member.name}")
             with reading(member.name):
-                sheet = open_sheet(member, settings.encoding)
-                done.append(ingest(sheet, kind, planner, store, len(done), report))
+                for sheet in open_sheets(member, settings.encoding, kind):
+                    done.append(ingest(sheet, kind, planner, store, len(done), report))
         store.publish(kind)
 
     @cache

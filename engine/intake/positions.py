@@ -13,10 +13,12 @@ from engine.intake import cells as read
 from engine.intake.gazetteer import strongest_town
 
 POINT = (
-    r"(?i)^\s*(?P<lon_first>(?:SRID=\d+;)?\s*POINT\s*Z?M?\s*\(|\[)?\(?\s*"
+    r"(?i)^\s*(?P<lon_first>(?:SRID=\d+;)?\s*(?:MULTI)?POINT\s*Z?M?\s*\(|\[)?\(?\s*"
     r"(?P<first>-?\d+(?:\.\d*)?(?:e-?\d+)?)[\s,;]+(?P<second>-?\d+(?:\.\d*)?(?:e-?\d+)?)"
-    r"(?:[\s,]+-?[\d.]+)*\s*[)\]]?\s*$"
+    r"(?:[\s,]+-?[\d.]+)*\s*[)\]]*\s*$"
 )
+BINARY_POINT = r"(?i)01010000[0-9a-f]{34,}"
+"""Well-known binary in hex, as PostGIS exports it."""
 DEGREES = re.compile(
     r"(?P<before>[-+(NSEW]?)\s*(?P<degrees>\d+\.?\d*)\s*(?:[°o]\s*"
     r"(?:(?P<minutes>[0-5]?\d(?:\.\d+)?)['\u2032\u2019]\s*"
@@ -27,6 +29,7 @@ DEGREES = re.compile(
 PLACEHOLDERS = (0, -1)
 METRES_ABOVE = 1000
 SAMPLE_SIZE = 200
+AREA_DEGREES = 1
 COUNTRYSIDE_PULL, CITY_PULL = 30, 3000
 
 
@@ -36,12 +39,24 @@ def parse_positions(rows: pd.DataFrame, columns: Mapping[str, str]) -> pd.DataFr
         return pd.DataFrame({axis: degrees(rows[columns[axis]]) for axis in ("lat", "lon")})
     if "point" not in columns:
         return pd.DataFrame({"lat": np.nan, "lon": np.nan}, rows.index)
-    parts = rows[columns["point"]].str.extract(POINT)
+    parts = written_points(rows[columns["point"]]).str.extract(POINT)
     first, second = read.numbers(parts["first"]), read.numbers(parts["second"])
     lat_first = parts["lon_first"].isna()
     return pd.DataFrame(
         {"lat": first.where(lat_first, second), "lon": second.where(lat_first, first)}
     )
+
+
+def written_points(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """The cells, with each binary point as POINT (lon lat)."""
+    binary = cells[cells.str.fullmatch(BINARY_POINT)]
+    if binary.empty:
+        return cells
+    import shapely
+
+    points = shapely.from_wkb(binary.to_numpy(object), on_invalid="ignore")
+    written = pd.Series(shapely.to_wkt(points, rounding_precision=-1), binary.index, "str")
+    return written.reindex(cells.index).fillna(cells)
 
 
 def degrees(cells: "pd.Series[str]") -> "pd.Series[float]":
@@ -62,7 +77,24 @@ def is_on_earth(positions: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def swapped(positions: pd.DataFrame) -> pd.DataFrame:
-    return positions.rename(columns={"lat": "lon", "lon": "lat"})
+    return positions.assign(lat=positions["lon"], lon=positions["lat"])
+
+
+def only_area(positions: pd.DataFrame) -> "pd.Series[float] | None":
+    """The middle of the positions, if most of them lie near it."""
+    known = positions[~is_placeholder(positions)].dropna()
+    middle = known.median()
+    return middle if _is_near(known, middle).mean() > 0.5 else None
+
+
+def is_mirrored(positions: pd.DataFrame, area: "pd.Series[float]") -> "pd.Series[bool]":
+    """The positions that are in the area only when swapped."""
+    return _is_near(swapped(positions), area) & ~_is_near(positions, area)
+
+
+def _is_near(positions: pd.DataFrame, area: "pd.Series[float]") -> "pd.Series[bool]":
+    lat, lon = ((positions[axis] - area[axis]).abs() < AREA_DEGREES for axis in ("lat", "lon"))
+    return lat & lon
 
 
 def refuse_projected(positions: pd.DataFrame, file: str) -> None:

@@ -12,7 +12,7 @@ def _names(words: str) -> tuple[str, ...]:
 
 
 def _of_place(endings: str) -> tuple[str, ...]:
-    owners = _names("place venue poi location loc spot business attraction site")
+    owners = _names("place venue poi location loc spot business attraction site ort lieu lugar")
     return tuple(owner + ending for ending in _names(endings) for owner in owners)
 
 
@@ -20,14 +20,16 @@ _USER = _names(
     "userid user uid usr visitorid visitor personid person touristid tourist travellerid "
     "travelerid traveller traveler customerid customer memberid member deviceid device accountid "
     "participantid participant respondentid authorid author ownerid owner usernsid username "
-    "screenname usuario utilisateur benutzer nutzer"
+    "screenname usuario utilisateur benutzer nutzer besucher visiteur idusuario idutilisateur "
+    "benutzerid nutzerid besucherid iduser"
 )
 _PLACE = {
-    "place": (*_of_place("id"), *_names("vid pid lid placekey fsqid osmid")),
+    "place": (*_of_place("id"), *_names("vid pid lid placekey fsqid osmid idlieu idlugar")),
     "name": (*_of_place("name title"), *_names("name title label nom nombre")),
     "category": (
         *_of_place("categoryname category cat theme type"),
         *_names("category categoryname categories maincategory cat theme type kind amenity"),
+        *_names("kategorie catégorie categorie categoría categoria"),
     ),
     "lat": (
         *_names("lat latitude"),
@@ -51,7 +53,8 @@ USUAL_NAMES: dict[Kind, dict[str, tuple[str, ...]]] = {
             "utctime timeutc utctimestamp timestamputc utcdatetime datetimeutc time timestamp "
             "datetime checkintime checkinat checkedinat localtime timelocal localdatetime "
             "visittime visitedat createdat datetaken takenat starttime startedat start "
-            "arrivaltime arrival arrive unixtime epoch ts when timeofday uhrzeit zeit heure hora"
+            "arrivaltime arrival arrive unixtime epoch ts when timeofday uhrzeit zeit heure hora "
+            "zeitpunkt zeitstempel horodatage"
         ),
         "date": _names("date checkindate visitdate localdate utcdate dateutc datum fecha day"),
         "zone": _names("timezone tz tzname timezonename"),
@@ -64,7 +67,8 @@ USUAL_NAMES: dict[Kind, dict[str, tuple[str, ...]]] = {
             "duration poiduration visitduration stay staytime dwell dwelltime"
         ),
         "count": _names(
-            "count visits visitcount numvisits nvisits checkins checkincount frequency freq"
+            "count visits visitcount numvisits nvisits checkins checkincount frequency freq "
+            "ncheckins numcheckins numberofvisits numberofcheckins totalvisits totalcheckins anzahl"
         ),
         "home": _names("homecity hometown userhomecity userhometown usercity homelocation"),
         **_PLACE,
@@ -94,6 +98,14 @@ _ROLE_OF = {
 def plain(header: str) -> str:
     """A column name without case, punctuation or a remark in brackets."""
     return re.sub(r"(?<=.)(\(.*?\)|\[.*?\])|[\W_]", "", header.strip().casefold())
+
+
+def fit_for(kind: Kind, cells: Iterable[str]) -> tuple[bool, int]:
+    """How well cells would head this kind of file. Only a table of venues has no user."""
+    names = set(map(plain, cells))
+    roles = {role for role, usual in USUAL_NAMES[kind].items() if names.intersection(usual)}
+    has_user = "user" in roles or bool(names.intersection(_USER))
+    return len(roles) >= 2 and has_user != (kind == "venues"), len(roles)
 
 
 def count_roles(cells: Iterable[str]) -> int:

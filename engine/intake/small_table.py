@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from engine.errors import InputError
-from engine.intake.formats import open_sheet, reading
+from engine.intake.formats import open_sheets, reading
 from engine.intake.limits import Limit
 from engine.intake.roles import plain
 from engine.intake.unpack import members
@@ -16,7 +16,7 @@ def read_small_table(path: Path, rows: Limit) -> pd.DataFrame:
     """The cells as text, indexed by line. A row that does not fit refuses the whole file."""
     parts: list[pd.DataFrame] = []
     with reading(path.name):
-        for batch in open_sheet(members(path)[0], encoding=None).batches():
+        for batch in open_sheets(members(path)[0], None, "venues")[0].batches():
             if batch.malformed_lines:
                 raise InputError(
                     f"Line {batch.malformed_lines[0]} of {path.name} has too many cells. "

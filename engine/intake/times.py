@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from engine.intake import cells as read
 from engine.intake.dates import parse_day
+from engine.intake.time_numbers import SECONDS_IN_DAY
 from engine.intake.zones import NAMED, OFFSET, to_utc, zone_of
 from engine.settings.intake import DateOrder
 
 EARLIEST = datetime(1990, 1, 1)
 TIME = "datetime64[us]"
-SECONDS_IN_DAY = 86_400
 SPREADSHEET_DAYS_BEFORE_1970 = 25_569
 SPREADSHEET_DAYS_BELOW = 100_000
 EPOCH_SECONDS_BELOW = 1e11
@@ -35,7 +35,10 @@ RESPELLINGS = {
     r"[\x{a0}\x{202f}]": " ",
     r"^(\d{4}):(\d\d):(\d\d)": r"\1-\2-\3",  # Cameras
     r"^((?:19|20)\d\d[01]\d[0-3]\d)[T ]?([0-2]\d)([0-5]\d)([0-5]\d|)(Z|[-+].*|)$": r"\1 \2:\3:\4\5",
-    r"(?i)(\s\d\d?)(\s?[ap]m)\b": r"\1:00\2",
+    r"^(?:1899-12-3[01]|1900-01-01)[T ]|\sUhr$": "",  # The day that databases give a bare time
+    r"^([^:]*\d,? \d\d?)\.([0-5]\d)(?:\.([0-5]\d)(?:\.\d+)?)?(\s|$)": r"\1:\2:\3\4",  # 10.30
+    r"((?:^|\s)\d\d?) ?h ?([0-5]\d)\b": r"\1:\2",
+    r"(?i)((?:^|\s)\d\d?)(\s?[ap]m)\b": r"\1:00\2",
     r"(:\d\d):(\D|$)": r"\1\2",
 }
 
@@ -70,8 +73,21 @@ def is_plausible(time: "pd.Series[pd.Timestamp]") -> "pd.Series[bool]":
 
 def are_times_of_day(cells: "pd.Series[str]") -> bool:
     """Whether most cells hold a time with no date."""
-    some = cells.dropna().head(SAMPLE_SIZE)
+    some = _respelled(cells.dropna().head(SAMPLE_SIZE))
     return bool(some.str.match(rf"\s*{TIME_OF_DAY}\s*[A-Z]*([-+][\d:]+)?\s*$").mean() > 0.5)
+
+
+def on_days(days: "pd.Series[pd.Timestamp]", times_of_day: "pd.Series[str]") -> "pd.Series[str]":
+    """Each day and its time of day as one text."""
+    written_days = pd.Series(np.datetime_as_string(days.to_numpy(), "D"), days.index)
+    return written_days + " " + _respelled(times_of_day)
+
+
+def _respelled(cells: "pd.Series[str]") -> "pd.Series[str]":
+    text = pa.array(cells.tolist(), pa.string(), from_pandas=True)
+    for pattern, replacement in RESPELLINGS.items():
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    return pd.Series(text, cells.index, "str")
 
 
 def _iso_times(cells: "pd.Series[str]") -> Times | None:
@@ -114,9 +130,7 @@ def _number_times(values: "pd.Series[float]") -> Times:
 
 def _written_times(cells: "pd.Series[str]", order: DateOrder | None) -> Times:
     """Split off the time of day. What is left has few distinct values, each read once."""
-    text = pa.chunked_array([pa.array(cells.tolist(), pa.string())])
-    for pattern, replacement in RESPELLINGS.items():
-        text = pc.replace_substring_regex(text, pattern, replacement)
+    text = pa.array(_respelled(cells))
     found = pa.table({"": pc.extract_regex(text, PARTS)}).flatten().to_pandas()
     parts = found.rename(columns=lambda name: name.lstrip(".")).set_axis(cells.index)
 

@@ -18,7 +18,7 @@ from engine.intake import limits
 
 GZIP_START, ZIP_START = b"\x1f\x8b", b"PK\x03\x04"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX|readme|licen[cs]e)|\.(md|pdf|html?|docx?)$|/$", re.I)
+NOT_DATA = re.compile(r"(^|/)(\.|__MACOSX|licen[cs]e)|readme\b|\.(md|pdf|html?|docx?)$|/$", re.I)
 HARMLESS_BYTES = 50 * 10**6
 
 

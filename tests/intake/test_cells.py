@@ -43,6 +43,11 @@ LOCAL_TIMES = [
     "03-Apr-12 18:00",
     "April 3rd, 2012 at 6:00\u202fp.m.",
     "18:00 3 April 2012",
+    "03.04.2012 18.00",
+    "03.04.2012, 18:00 Uhr",
+    "03.04.2012 18h00",
+    "03-APR-12 06.00.00.000000 PM",
+    "18:00 03.04.12",
     "41002.75",
     "41002,75",
 ]
@@ -112,7 +117,15 @@ def test_what_is_no_number_is_no_position():
 
 
 @pytest.mark.parametrize(
-    "text", ["POINT(-74 40.5)", "SRID=4326;Point Z (-74.0 40.5 9)", "[-74, 40.5]", "(40.5, -74.0)"]
+    "text",
+    [
+        "POINT(-74 40.5)",
+        "SRID=4326;Point Z (-74.0 40.5 9)",
+        "[-74, 40.5]",
+        "(40.5, -74.0)",
+        "MULTIPOINT ((-74 40.5))",
+        "0101000020E610000000000000008052C00000000000404440",
+    ],
 )
 def test_a_point_column_has_its_own_order_of_axes(text):
     position = parse_positions(column(text).to_frame("at"), {"point": "at"})
@@ -122,6 +135,11 @@ def test_a_point_column_has_its_own_order_of_axes(text):
 def test_ids_stay_text_but_lose_a_spreadsheets_decimals():
     ids = cells.ids(column("007", "7", "7.0", " 7 ", "7.5", "NA", "12345678901234567890"))
     assert ids.tolist() == ["007", "7", "7", "7", "7.5", "NA", "12345678901234567890"]
+
+
+def test_a_databases_word_for_nothing_is_no_id():
+    assert cells.ids(column("7", "NULL")).isna().tolist() == [False, True]
+    assert cells.ids(column("\\N", "#N/A")).isna().all()
 
 
 def test_counts_may_have_thousands_but_no_fraction():

@@ -26,11 +26,49 @@ def at_times(*times, header="time"):
         "[user]\t[check-in time]\t[latitude]\t[longitude]\t[location id]\n"
         "a\t2010-06-15T14:00Z\t40.75\t-73.99\tp",
         "user,date,time,place_id,lat,lon\na,40344,7:00 PDT,p,40.75,-73.99",
+        "Nutzer;Zeitpunkt;Ort-ID;Breitengrad;Längengrad\na;15.06.2010 10:00;p;40,75;-73,99",
+        "a\tp\tc1\tBar\t40.75\t-73.99\t-240\tTue Jun 15 14:00:00 +0000 2010",
+        "b\t1276610400\t0.0\t0.0\t0\na\t1276610400\t40.75\t-73.99\tp",
+        "user,date,hour,place_id,lat,lon\na,2010-06-15,10,p,40.75,-73.99",
         "a 1276610400 40.75 -73.99 p",
     ],
 )
 def test_other_layouts_give_the_same_visit(visits, content):
     assert visits(content) == [VISIT]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        "930,1845",
+        "9.3,18.45",
+        "9.5,18.75",
+        "93000,184500",
+        "0.395833333,0.78125",
+        "34200,67500",
+        "9h30,18h45",
+        "1899-12-30 09:30:00,1899-12-30 18:45:00",
+    ],
+)
+def test_times_of_day_beside_a_date_need_no_colon(visits, times):
+    content = at_times(*(f"2010-06-15,{time}" for time in times.split(",")), header="date,time")
+    assert [visit[1] for visit in visits(content)] == ["2010-06-15 09:30", "2010-06-15 18:45"]
+
+
+def test_an_hour_column_does_not_replace_a_whole_time(visits):
+    assert visits(at_times("2010-06-15 10:20,10", header="date,hour"))[0][1] == "2010-06-15 10:20"
+
+
+def test_of_date_and_time_the_faulty_one_is_quoted(load):
+    rows = ("2010-06-15,10:00", "2010-06-15,25:00", "2010-06-31,10:00")
+    rejected = load(at_times(*rows, header="date,time")).rejected_rows()
+    assert rejected["value"].tolist() == ["25:00", "2010-06-31"]
+
+
+@pytest.mark.parametrize("row", ["1.23457E+17,2010-06-15", "a,1.27661E+12"])
+def test_ids_and_times_that_a_spreadsheet_rounded_are_refused(load, row):
+    with pytest.raises(InputError, match="spreadsheet has rounded"):
+        load(f"user,time,lat,lon\n{row},40.7,-74")
 
 
 def test_positions_may_be_in_the_venues_file_and_names_in_the_checkins(visits):
@@ -166,6 +204,17 @@ def test_swapped_axes_are_put_right_and_reported(load, written, name):
     dataset = load(f"user,lat,lon\na,{written}")
     assert dataset.cities[0].name == name
     assert "swapped" in dataset.alerts[0]
+
+
+def test_a_few_swapped_rows_join_the_rest(load):
+    dataset = load("user,lat,lon\na,40.7,-74\nb,40.7,-74\nc,-74,40.7")
+    assert [(city.name, city.checkins) for city in dataset.cities] == [("New York", 3)]
+    assert "other way round from the rest: 1." in dataset.alerts[0]
+
+
+def test_a_position_from_the_venues_file_is_not_swapped_with_the_checkins(load):
+    checkins = "user,place_id,lat,lon\na,p,-74,40.7\nb,p,,"
+    assert load(checkins, venues="id,lat,lon\np,40.7,-74").cities[0].checkins == 2
 
 
 def test_a_remote_park_is_not_taken_for_swapped_axes(city):

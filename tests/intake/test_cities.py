@@ -49,6 +49,13 @@ def test_distant_airports_belong_to_their_city(load):
     assert found == {name: 5 * len(city) for name, city in spots.items()}
 
 
+def test_the_small_town_by_a_far_airport_joins_the_city_but_a_neighbour_does_not(load):
+    washington, dulles, baltimore = (38.9, -77.03), (38.94, -77.46), (39.29, -76.61)
+    groups = [(washington, "abcde")] * 5 + [(dulles, "abcde"), (baltimore, "abcde")]
+    found = {city.name: city.checkins for city in load(checkins(*groups)).cities}
+    assert found == {"Washington": 30, "Baltimore": 5}
+
+
 def test_namesakes_are_told_apart_and_each_has_its_zone(load):
     dataset = load(checkins(((45.52, -122.68), "abcdef"), ((43.66, -70.26), "abcde")))
     assert [(city.name, city.timezone) for city in dataset.cities] == [

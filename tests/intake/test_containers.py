@@ -86,7 +86,7 @@ FILES = {
     "no header": lambda: text(rows=ROWS),
     "a title and empty rows": lambda: "Visits, June\n\n" + text(end="\n,,,,,\n\n"),
     "gzip": lambda: gzip.compress(text().encode()),
-    "zip": lambda: zipped(**{"a/x.csv": text(), "__MACOSX/a/._x.csv": "?", "README": "Hello"}),
+    "zip": lambda: zipped(**{"a/x.csv": text(), "__MACOSX/a/._x.csv": "?", "x_README": "Hello"}),
     "several files": lambda: [text(rows=[HEADER, ROWS[0]]), text(";", rows=[HEADER, ROWS[1]])],
     "Excel": workbook,
     "Parquet": parquet,
@@ -105,6 +105,24 @@ def test_every_container_gives_the_same_visits(visits, form):
 def test_a_zip_of_several_files_is_dealt_out_by_their_names(city):
     tables = city(zipped(**{"checkins.csv": text(), "friends.csv": "user,friend\n7,007\n"}))
     assert tables.friends.to_numpy().tolist() == [[0, 1]]
+
+
+def test_a_workbooks_sheets_are_read_by_their_columns(load, write):
+    book = openpyxl.Workbook()
+    sheets = {
+        "Places": [["id", "name", "category", "lat", "lon"], ["p", "Zoo", "Zoo", 40.7, -74]],
+        "May": [["user", "place_id"], ["a", "p"]],
+        "June": [[], [], ["user", "place_id"], ["b", "p"], [None, "p"]],
+        "Ties": [["user", "friend"], ["a", "b"]],
+    }
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path := write(b"", "all.xlsx"))
+    dataset = load(path, friends=path, venues=path)
+    assert (dataset.report.rows_kept, dataset.report.friend_pairs) == (2, 1)
+    assert dataset.rejected_rows().to_numpy().tolist() == [["all.xlsx (June)", 5, "no user", ""]]
 
 
 def test_utf8_is_read_right_when_the_start_of_the_file_is_plain(visits, monkeypatch):
