@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.locations import APP_FOLDER
 from pages.shared.layout import explained
 from pages.shared.prefetch import prefetch_routes
 from pages.shared.sidebar import follow_link, name_city_in_link, sidebar
@@ -16,12 +17,14 @@ PAGES = {
 }
 
 st.set_page_config("Saunter", "🧭", layout="wide", initial_sidebar_state=230)
+st.logo(APP_FOLDER / "pages" / "logo.svg", size="large")
 page = st.navigation(
     [
         st.Page(f"pages/{name}.py", title=name.title(), icon=icon, url_path=name)
         for name, icon in PAGES.items()
     ]
 )
+st.sidebar.caption("Turns check-ins into places worth a visit, and routes between them.")
 follow_link()
 sidebar()
 with explained():

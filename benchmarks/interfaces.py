@@ -118,7 +118,7 @@ def _clicks(visitor: Visitor) -> dict[str, Callable[[], None]]:
         "Open Routes": link("Routes"),
         "Routes: a longer day": page.get_by_test_id("stNumberInputStepUp").first.click,
         "Routes: click the map": partial(chart.click, position={"x": 400, "y": 200}),
-        "Routes: one route alone": press("B"),
+        "Routes: another route": page.get_by_test_id("stRadio").get_by_text("━━").nth(1).click,
         "Open Tuning": link("Tuning"),
         "Tuning: sampler traces": press("Next stop"),
         "Open Evaluation": link("Evaluation"),

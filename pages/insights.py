@@ -60,7 +60,7 @@ def chosen_view(toolbar: DeltaGenerator) -> str:
 
 
 header("Insights", BIAS_NOTE)
-toolbar = st.container(horizontal=True)
+toolbar = st.container(horizontal=True, vertical_alignment="center")
 key = chosen_view(toolbar)
 study = current_study()
 with toolbar.popover("Filters", icon=":material/filter_list:"), st.container(width=FILTERS_PX):

@@ -15,7 +15,10 @@ from pages.shared.layout import explained, header
 from pages.shared.session import current_study
 from pages.shared.text import literal
 
-header("Places", f"What is worth a visit in {literal(current_study().tables.name)}, and why.")
+city_name = literal(current_study().tables.name)
+header(
+    "Places", f"What is worth a visit in {city_name}, judged from check-ins. Pick one to see why."
+)
 study = current_study()
 study.city.require_shown_places()
 

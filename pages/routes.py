@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.parts.routes_cards import friends_panel, route_cards, route_label
+from pages.parts.routes_cards import friends_panel, route_choice, timeline
 from pages.parts.routes_controls import main_controls, more_controls
 from pages.parts.routes_map import route_map
 from pages.parts.routes_request import current_request, use_request
@@ -24,11 +24,12 @@ with st.container():
         st.button("Use this plan", on_click=attempt, args=(lambda: use_request(plan.request),))
     if plan.notes:
         st.caption(literal(" ".join(plan.notes)))
-route_map(plan, request)
-route_cards(plan)
+map_column, route_column = st.columns(2, gap="medium")
+with route_column:
+    chosen = route_choice(plan)
+    timeline(plan, chosen)
+with map_column:
+    route_map(plan, chosen, request)
 if request.user_id is not None:
     friends_panel(study, request.user_id)
-
-labels = [route_label(number, route) for number, route in enumerate(plan.routes)]
-chosen = st.selectbox("Route to take along", labels, width=520)
-take_along(plan.routes[labels.index(chosen)], study.city)
+take_along(plan.routes[chosen], study.city)

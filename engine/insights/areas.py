@@ -54,7 +54,7 @@ class Areas:
         leading = places.sort_values(["is_named", "visitors"], ascending=False, kind="stable")
         names = ("Around " + leading.drop_duplicates("area").set_index("area")["name"]).to_dict()
         cells = (
-            (names.get(area, f"Cell {key}"), *_rounded(h3.cell_to_latlng(key)), _hexagon(key))
+            (names.get(area, f"Area {key}"), *_rounded(h3.cell_to_latlng(key)), _hexagon(key))
             for area, key in zip(areas, keys, strict=True)
         )
         return pd.DataFrame(cells, areas.index, ["name", "lat", "lon", "geometry"])

@@ -11,8 +11,8 @@ from engine.insights.week import DAYS, hour_in_words, hours_of_week, peak_time, 
 
 QUESTION = "Where and when are people?"
 METHOD = (
-    "A person counts once in each cell and once in each hour, however often they check in. A cell "
-    "or an hour is named as the busiest only if it draws clearly more than an even share of people."
+    "A person counts once in each area and once in each hour, however often they check in. "
+    "An area or an hour is named as the busiest only if it draws clearly more than an even share."
 )
 NO_HOURS = " The check-ins have no reliable times of day, so there is no chart of the week."
 
@@ -35,18 +35,18 @@ def crowds(city: City, cells: Areas, hour_of_week: int | None = None) -> Insight
         f"{people:,} people",
         METHOD if city.has_hours else METHOD + NO_HOURS,
         filled(
-            Map(f"People in each cell{when}", rows, "areas", focus=core(whole_week)),
+            Map(f"People in each area{when}", rows, "areas", focus=core(whole_week)),
             charts.week_grid("People in each hour of the week", people_by_hour(visits, city), DAYS),
-            Table(f"The busiest cells{when}", rows.head(TABLE_ROWS)),
+            Table(f"The busiest areas{when}", rows.head(TABLE_ROWS)),
         ),
     )
 
 
 def _finding(where: str, when: str) -> str:
     if where and when:
-        return f"The busiest cell is {where}, and the busiest hour is {when}."
+        return f"The busiest area is {where}, and the busiest hour is {when}."
     if where:
-        return f"The busiest cell is {where}."
+        return f"The busiest area is {where}."
     if when:
-        return f"The busiest hour is {when}, and no cell stands out."
-    return f"{NO_PATTERN}: no cell and no hour draws clearly more people than an even share."
+        return f"The busiest hour is {when}, and no area stands out."
+    return f"{NO_PATTERN}: no area and no hour draws clearly more people than an even share."

@@ -19,7 +19,7 @@ METHOD = (
     "more likely than not to be worth a visit. The mix gives the kinds of place that most people "
     "went to, read from categories or else from names."
 )
-CELLS_NOTE = " No boundaries were given, so hexagonal cells stand in for districts."
+CELLS_NOTE = " No boundaries were given, so hexagons stand in for districts."
 KINDS_IN_MIX = 3
 
 

@@ -14,6 +14,7 @@ from engine.ranking.evidence import Evidence
 from engine.ranking.model import Ranking
 from engine.ranking.sipf_plus import experience_elsewhere, worth
 
+SHOWN_CHANCES = (0.01, 0.99)  # check-ins never give certainty
 HABITS = {
     "experience": "Visit other sights",
     "short_stay": "Are in town briefly",
@@ -118,7 +119,7 @@ def _habits(evidence: Evidence, probability: Floats, here: Flags) -> pd.DataFram
 
 
 def _verdict(city: City, ranking: Ranking, evidence: Evidence, place: int) -> str:
-    chance = float(np.clip(ranking.probability[place], 0.01, 0.99))
+    chance = float(np.clip(ranking.probability[place], *SHOWN_CHANCES))
     verdict = f"The chance that it is a sight is about {chance:.0%}."
     kind = KINDS[city.places["kind"].iloc[place]]
     if kind.purpose == "routine":

@@ -20,7 +20,7 @@ OTHER_KEYS = ["intake.burst_minutes", "intake.encoding"]
 
 
 def summary_section(dataset: Dataset) -> None:
-    st.subheader("What was read", anchor=False)
+    st.subheader("The data in use", anchor=False)
     with st.spinner("Counting the rows"):
         report = dataset.report
     period = ""

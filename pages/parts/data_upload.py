@@ -146,10 +146,10 @@ def _ask(upload: Upload) -> None:
         del st.session_state[_STUCK]
         st.error(literal(f"{problem} The data that was loaded before is still in use."))
         return
-    st.warning(literal(problem.cause))
+    st.warning(f"{literal(problem.cause)} Choose below.")
     with st.form("data.questions", border=False):
         if isinstance(problem, ColumnError):
-            st.dataframe(problem.preview.head(PREVIEW_ROWS), hide_index=True)
+            st.dataframe(problem.preview.head(PREVIEW_ROWS), hide_index=True, placeholder="")
             names = list(problem.preview.columns)
             chosen = column_choices("ask", problem.kind, names, problem.guess)
             changes = {problem.setting: NO_COLUMN} | chosen

@@ -31,8 +31,10 @@ WHITE = [255, 255, 255]
 
 def show_insight(insight: Insight, heading: DeltaGenerator, on_click: OnClick | None) -> None:
     """The finding goes into `heading`, which stands above the view's controls."""
-    heading.info(literal(insight.finding), icon=":material/lightbulb:")
-    heading.caption(literal(f"Based on {insight.sample}. {insight.method}"))
+    heading.info(
+        f"{literal(insight.finding)} :small[Based on {literal(insight.sample)}.]",
+        icon=":material/lightbulb:",
+    )
     for number, exhibit in enumerate(insight.exhibits):
         with st.container(horizontal=True, vertical_alignment="center", gap="small"):
             st.markdown(f"**{literal(exhibit.title)}**", width="content")
@@ -48,6 +50,7 @@ def show_insight(insight: Insight, heading: DeltaGenerator, on_click: OnClick | 
             st.vega_lite_chart(exhibit.rows, spec, width="stretch")
         else:
             _table(exhibit.for_reading())
+    st.caption(f"**How this is counted.** {literal(insight.method)}")
 
 
 def report_button(study: Study, choices: Choices) -> None:

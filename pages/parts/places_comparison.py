@@ -5,18 +5,10 @@ import streamlit as st
 
 from engine.ranking.lists import PlaceFilter, side_by_side
 from engine.settings.ranking import RANKING_METHODS
-from pages.parts.places_view import View
+from pages.parts.places_view import METHOD_NAMES, View
 
 TOP = 20
 PLACE_COLUMN = {"Place": st.column_config.TextColumn(width=220)}
-METHOD_NAMES = {
-    "sipf-plus": "Saunter's ranking (sipf-plus)",
-    "sipf": "The published method (sipf)",
-    "voting": "Most check-ins (voting)",
-    "hits": "Sums and Hubs (hits)",
-    "regular-em": "The published method without friends (regular-em)",
-    "visitors": "Most visitors (visitors)",
-}
 
 
 def comparison(view: View, wanted: PlaceFilter) -> None:

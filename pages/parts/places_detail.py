@@ -15,10 +15,7 @@ HOURS_PX = 170
 
 def place_detail(view: View, listed: pd.DataFrame, place: int) -> None:
     why = reasons(view.city, view.ranking, view.evidence, place)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(literal(f"{listed['rank'][place]}. {listed['name'][place]}"), anchor=False)
-        if st.button("Start a route here", type="primary", icon=":material/route:"):
-            st.switch_page("pages/routes.py", query_params={"start": listed["place_id"][place]})
+    st.subheader(literal(f"{listed['rank'][place]}. {listed['name'][place]}"), anchor=False)
     if category := listed["category"][place]:
         st.caption(literal(category))
     st.markdown(literal(" ".join(why.sentences)))

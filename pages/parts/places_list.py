@@ -7,7 +7,8 @@ import streamlit as st
 
 from engine.export.tables import to_csv_file, to_geojson
 from engine.palette import BLUE
-from pages.parts.places_view import LISTS, View
+from engine.ranking.profile import SHOWN_CHANCES
+from pages.parts.places_view import LISTS, METHOD_NAMES, View
 from pages.shared.session import places_key
 
 HEIGHT_PX = 460
@@ -56,8 +57,8 @@ def place_table(view: View, listed: pd.DataFrame, place: int) -> None:
     table_slot = st.container()
     footer = st.container(horizontal=True, vertical_alignment="center")
     count = "1 place" if len(listed) == 1 else f"{len(listed):,} places"
-    footer.caption(f"{count}, by {view.ranking.method}")
-    rows = listed.assign(probability=listed["probability"] * 100)
+    footer.caption(f"{count} · {METHOD_NAMES[view.ranking.method]}")
+    rows = listed.assign(probability=listed["probability"].clip(*SHOWN_CHANCES) * 100)
     if footer.toggle("Rank ranges", help="How sure each rank is, from many samples of the people."):
         listed = listed.join(view.intervals)
         rows["range"] = (

@@ -1,4 +1,4 @@
-"""The map of the listed places."""
+"""The map of the listed places, and the way from the selected one to a route."""
 
 from functools import partial
 
@@ -49,13 +49,11 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
         on_click=partial(_clicked, listed),
         height_px=HEIGHT_PX,
     )
-    firsts = [1, *(last + 1 for last, _, _ in TIERS)]
-    tiers = {
-        f"{first} to {min(last, len(listed))}": colour
-        for first, (last, colour, _) in zip(firsts, TIERS, strict=False)
-        if first <= len(listed)
-    }
-    legend({f"Listed {label}": colour for label, colour in tiers.items()} | {"Selected": ORANGE})
+    colours = drawn["colour"].tolist()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        legend({f"Top {last}": colour for last, colour, _ in TIERS if rgba(colour) in colours})
+        if st.button("Start a route here", type="primary", icon=":material/route:"):
+            st.switch_page("pages/routes.py", query_params={"start": listed["place_id"][place]})
 
 
 def _dots(listed: pd.DataFrame) -> pd.DataFrame:

@@ -17,6 +17,14 @@ LISTS: dict[str, Callable[[pd.DataFrame, City], pd.DataFrame]] = {
     "Hidden gems": hidden_gems,
     "Busy, not interesting": busy_but_dull,
 }
+METHOD_NAMES = {
+    "sipf-plus": "Saunter's ranking",
+    "sipf": "The published method",
+    "voting": "Most check-ins",
+    "hits": "Sums and Hubs",
+    "regular-em": "The published method without friends",
+    "visitors": "Most visitors",
+}
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,7 @@
-"""A timeline for each route, with a menu at each stop, and what the traveller's friends like."""
+"""The choice of a route, its timeline with a menu at each stop, and what friends like."""
 
 from collections.abc import Callable
 from html import escape
-from string import ascii_uppercase
 
 import streamlit as st
 
@@ -15,22 +14,34 @@ from engine.routing.wording import leg_text, route_summary
 from engine.study import Study
 from pages.parts.routes_request import use_request
 from pages.shared.layout import attempt, explained
+from pages.shared.text import literal
 
-CARDS_A_ROW = 3
 STAY_STEP_MINUTES = 15
 FAINT = "opacity:.72;font-size:.82em"
+_CHOSEN = "route.chosen"
 
 
-def route_label(number: int, route: Route) -> str:
-    return f"{ascii_uppercase[number]}: {route.name}"
+def route_choice(plan: Plan) -> int:
+    """The number of the route to show in full. The list is also the legend of the map."""
+    labels = [
+        f':color[━━]{{foreground="{series_colour(number)}"}} **{literal(route.name)}**'
+        for number, route in enumerate(plan.routes)
+    ]
+    st.session_state[_CHOSEN] = min(st.session_state.get(_CHOSEN, 0), len(labels) - 1)
+    return st.radio(
+        "Route",
+        range(len(labels)),
+        format_func=labels.__getitem__,
+        captions=[route_summary(route) for route in plan.routes],
+        key=_CHOSEN,
+        label_visibility="collapsed",
+        width="stretch",
+    )
 
 
-def route_cards(plan: Plan) -> None:
-    width = min(len(plan.routes), CARDS_A_ROW)
-    columns = [column for _ in plan.routes[::width] for column in st.columns(width)]
-    for number, (route, column) in enumerate(zip(plan.routes, columns, strict=False)):
-        with column.container(border=True, gap="xsmall", key=f"route-{number}"):
-            _card(plan.request, route, number)
+def timeline(plan: Plan, number: int) -> None:
+    with st.container(border=True, gap="xsmall"):
+        _stops(plan.request, plan.routes[number], series_colour(number))
 
 
 def friends_panel(study: Study, user_id: str) -> None:
@@ -49,19 +60,12 @@ def friends_panel(study: Study, user_id: str) -> None:
             places.dataframe(tastes.places, hide_index=True, column_config=titles)
 
 
-def _card(request: RouteRequest, route: Route, number: int) -> None:
-    colour = series_colour(number)
-    st.html(
-        f'<div style="border-left:5px solid {colour};padding-left:.6em;margin-bottom:.5em">'
-        f"<b>{escape(route_label(number, route))}</b>"
-        f'<div style="{FAINT}">{route_summary(route)}<br>'
-        f"Topics: {escape('; '.join(route.topics))}</div></div>"
-        f"<b>{route.depart:%a %H:%M}</b> Set out from {escape(route.start.name)}"
-    )
+def _stops(request: RouteRequest, route: Route, colour: str) -> None:
+    st.html(f"<b>{route.depart:%a %H:%M}</b> Set out from {escape(route.start.name)}")
     for order, (stop, leg) in enumerate(zip(route.stops, route.legs, strict=False), start=1):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             st.html(_stop_html(stop, order, colour, leg_text(leg, route.mode, stop.wait_minutes)))
-            _stop_menu(request, route, stop, key=f"route-{number}-stop-{order}")
+            _stop_menu(request, route, stop, key=f"stop-{order}")
     if route.end:
         st.html(
             f'<div style="{FAINT}">↓ {leg_text(route.legs[-1], route.mode)}</div>'
@@ -87,7 +91,7 @@ def _stop_menu(request: RouteRequest, route: Route, stop: Stop, key: str) -> Non
         "Unpin" if is_pinned else "Pin to every route": lambda: (
             unpinned(request, place) if is_pinned else pinned(request, place)
         ),
-        "Swap for another place": lambda: swapped(request, route, place),
+        "Swap for another place": lambda: _swap(request, route, place),
         "Drop": lambda: dropped(request, place),
     }
     longer, shorter = stay + STAY_STEP_MINUTES, stay - STAY_STEP_MINUTES
@@ -103,3 +107,8 @@ def _stop_menu(request: RouteRequest, route: Route, stop: Stop, key: str) -> Non
         on_click=attempt,
         args=(lambda: use_request(edits[st.session_state[key]]()),),
     )
+
+
+def _swap(request: RouteRequest, route: Route, place_id: str) -> RouteRequest:
+    st.session_state[_CHOSEN] = 0  # the changed route comes first in the next plan
+    return swapped(request, route, place_id)

@@ -99,12 +99,12 @@ def main_controls(city: City, request: RouteRequest) -> None:
 
 def more_controls(city: City, request: RouteRequest) -> None:
     names = workspace().study.cached(place_names, city)
-    with st.expander("More choices: the end, interests, a meal, must-see places"):
-        shape, taste, places = st.columns(3, gap="medium")
-        with shape:
-            _shape_controls(request, names)
+    with st.expander("More choices: interests, a meal, a round trip"):
+        taste, shape, places = st.columns(3, gap="medium")
         with taste:
             _taste_controls(city, request)
+        with shape:
+            _shape_controls(request, names)
         with places:
             _place_controls(request, names)
 
@@ -150,8 +150,8 @@ def _taste_controls(city: City, request: RouteRequest) -> None:
         "Pace", get_args(Pace), format_func=str.capitalize, **_bound(request, "pace", request.pace)
     )
     st.text_input(
-        "Plan for a user of the data",
-        placeholder="User id",
+        "Plan for someone in the data",
+        placeholder="Their user id",
         help="Their own check-ins and their friends' then shape the routes.",
         **_bound(request, "user_id", request.user_id or "", lambda text: text.strip() or None),
     )

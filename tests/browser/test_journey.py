@@ -21,7 +21,7 @@ def test_gowalla_new_york_from_upload_to_three_routes(visitor, data_folder):
     visitor.go_to("Routes")
     visitor.choose("Start", "Union Square")
     assert page.get_by_role("spinbutton", name="Hours").input_value() == "4"
-    assert len(re.findall(r"Sat 10:00 Set out from Union Square\n", visitor.text())) == 3
+    assert "Sat 10:00 Set out from Union Square\n" in visitor.text()
     lengths = re.findall(r"stops in (\d+) h(?: (\d+) min)?", visitor.text())
     assert len(lengths) == 3
     assert all(180 <= int(hours) * 60 + int(minutes or 0) <= 240 for hours, minutes in lengths)

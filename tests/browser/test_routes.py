@@ -11,19 +11,19 @@ def test_a_start_by_name_or_click_and_a_dropped_stop_survive_a_reload(visitor):
     page = visitor.page
     visitor.open("routes")
     visitor.choose("Start", "Ferry Building")
-    assert visitor.text().count("Set out from Ferry Building") == 3
+    assert "Set out from Ferry Building" in visitor.text()
 
     page.wait_for_timeout(1500)  # a map takes no clicks until it has been drawn
-    the_map, empty_spot = page.get_by_test_id("stDeckGlJsonChart"), {"x": 250, "y": 330}
+    the_map, empty_spot = page.get_by_test_id("stDeckGlJsonChart"), {"x": 60, "y": 440}
     the_map.hover(position=empty_spot)
     page.get_by_text("Start here", exact=True).wait_for(timeout=20_000)
     page.mouse.down()
     page.mouse.up()
     page.wait_for_function("location.search.includes('%2C')", timeout=20_000)
     visitor.settle()
-    assert visitor.text().count(f"Set out from {asked(visitor)['start'][0]}") == 3
+    assert f"Set out from {asked(visitor)['start'][0]}" in visitor.text()
 
-    first = page.locator(".st-key-route-0 bdi").first.inner_text()
+    first = page.locator("bdi").first.inner_text()
     page.get_by_role("button", name="Edit").first.click()
     visitor.click(page.get_by_role("menuitem", name="Drop"))
     stops = page.locator("bdi").all_inner_texts()

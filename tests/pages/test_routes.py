@@ -33,7 +33,8 @@ def test_opens_with_three_routes_for_a_saturday_morning(open_page, sample_study)
     plan = shown_plan(app, sample_study)
     assert len(plan.routes) == 3
     assert f"{plan.routes[0].depart:%a %H:%M}" == "Sat 10:00"
-    assert len(app.menu_button) == sum(len(route.stops) for route in plan.routes)
+    assert len(app.radio[0].options) == 3
+    assert len(app.menu_button) == len(plan.routes[0].stops)
     assert not app.warning
 
 
@@ -54,7 +55,7 @@ def test_a_change_goes_into_the_address_and_the_plan(page):
 def test_a_stop_can_be_swapped_dropped_and_pinned(page, sample_study):
     def edit(action):
         before = stop_ids(shown_plan(page, sample_study).routes[0])
-        page.menu_button(key="route-0-stop-2").click(action).run()
+        page.menu_button(key="stop-2").click(action).run()
         return before, [stop_ids(route) for route in shown_plan(page, sample_study).routes]
 
     before, after = edit("Swap for another place")
@@ -63,6 +64,15 @@ def test_a_stop_can_be_swapped_dropped_and_pinned(page, sample_study):
     assert all(before[1] not in stops for stops in after)
     before, after = edit("Pin to every route")
     assert all(before[1] in stops for stops in after)
+
+
+def test_the_chosen_route_is_shown_and_stays_in_view_after_a_swap(page, sample_study):
+    before = stop_ids(shown_plan(page, sample_study).routes[2])
+    page.radio[0].set_value(2).run()
+    assert len(page.menu_button) == len(before)
+    page.menu_button(key="stop-2").click("Swap for another place").run()
+    after = stop_ids(shown_plan(page, sample_study).routes[page.radio[0].value])
+    assert set(before) - set(after) == {before[1]}
 
 
 def test_a_user_shapes_the_page_but_stays_out_of_its_address(page, sample_study):
