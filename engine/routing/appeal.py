@@ -1,14 +1,14 @@
 """How much a place is worth a visit: to anyone, and then to one traveller."""
 
 import numpy as np
-import pandas as pd
-from scipy.spatial import KDTree
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import KINDS, City
 from engine.next_stop import NextStopModel, Traveller
 from engine.ranking import Ranking
 from engine.ranking.model import INTERESTING
+from engine.ranking.prior import lists_only_sights
+from engine.routing.exclusions import is_no_stop
 from engine.routing.request import RouteRequest
 
 # Appeal falls with rank like a city's visitor counts: to about 0.6 by rank 20, and 0.3 by rank 100.
@@ -19,8 +19,7 @@ KIND_FACTORS = {"district": 0.55}  # a neighbourhood has no one door to go to
 # A nameless sight can be seen from the street. A nameless shop cannot even be found.
 NAMELESS_FACTORS = {"sight": 0.7, "unknown": 0.7, "leisure": 0.4, "routine": 0.0}
 BEST_QUANTILE = 0.9
-AIRPORT_REACH_M = 800
-EVENT_DAYS, EVENT_SHARE, EVENT_NEEDS_DAYS = 14, 0.75, 120
+MAY_BE_SIGHTS, PROVEN_RANK, PROVEN_CHANCE = ("railway", "transit", "campus"), 50, 0.4
 
 # Nobody drops in on a film, a match or a dinner in passing.
 ONLY_IF_ASKED = ("pastime", "stadium", "restaurant")
@@ -36,10 +35,12 @@ def general_appeal(city: City, ranking: Ranking) -> Floats:
     """
     places = city.places
     purpose = places["kind"].map({key: kind.purpose for key, kind in KINDS.items()})
+    purpose = purpose.mask(_is_proven_sight(city, ranking), "sight")
     is_pleasure = purpose.isin(["sight", "leisure"]).to_numpy()
     # Where the ranking is sure of almost nothing, its likeliest places have to do.
     bar = min(INTERESTING, np.quantile(ranking.probability[city.shown], BEST_QUANTILE))
-    by_rank = _standing(ranking.order, len(places)) * (is_pleasure | (ranking.probability >= bar))
+    belief = np.where(is_pleasure, 1, ranking.probability * (ranking.probability >= bar))
+    by_rank = _standing(ranking.order, len(places)) * belief
     busiest_first = city.shown[
         np.argsort(-places["visitors"].to_numpy()[city.shown], kind="stable")
     ]
@@ -49,7 +50,7 @@ def general_appeal(city: City, ranking: Ranking) -> Floats:
         * purpose.map(PURPOSE_FACTORS).to_numpy()
         * np.where(places["is_named"], 1, purpose.map(NAMELESS_FACTORS))
         * places["kind"].map(KIND_FACTORS).fillna(1).to_numpy()
-        * ~(_is_at_airport(places) | _was_an_event(city))
+        * ~is_no_stop(city)
     )
 
 
@@ -66,7 +67,8 @@ def personal_appeal(
 
 def is_unasked(city: City, request: RouteRequest) -> Flags:
     """Places of a kind that is offered only to those who name it as an interest."""
-    return city.places["kind"].isin(set(ONLY_IF_ASKED) - set(request.interests)).to_numpy()
+    offered = {*request.interests, *(["stadium"] if lists_only_sights(city) else [])}
+    return city.places["kind"].isin(set(ONLY_IF_ASKED) - offered).to_numpy()
 
 
 def _standing(best_first: Ints, place_count: int) -> Floats:
@@ -75,25 +77,12 @@ def _standing(best_first: Ints, place_count: int) -> Floats:
     return standing
 
 
-def _is_at_airport(places: pd.DataFrame) -> Flags:
-    """Shown places, such as a terminal's cafés, whose neighbours' visitors are mostly fliers."""
-    shown = places[places["shown"]]
-    airports = shown[shown["kind"] == "airport"]
-    pairs = KDTree(airports[["x", "y"]]).query_ball_tree(KDTree(shown[["x", "y"]]), AIRPORT_REACH_M)
-    at_airport = np.zeros(len(places), dtype=bool)
-    for neighbours in pairs:
-        around = shown.iloc[neighbours]
-        is_airport, is_known = around["kind"] == "airport", around["kind"] != "unknown"
-        if 2 * around["visitors"][is_airport].sum() > around["visitors"][is_known].sum():
-            at_airport[around.index] = True
-    return at_airport
+def _is_proven_sight(city: City, ranking: Ranking) -> Flags:
+    """Stations and campuses that rank among the best, though their kind counts against them.
 
-
-def _was_an_event(city: City) -> Flags:
-    """Places that nearly everyone saw in the same fortnight, in data that covers months."""
-    visits = city.visits.dropna(subset="day").drop_duplicates(["user", "place"])
-    if visits["day"].nunique() < EVENT_NEEDS_DAYS:
-        return np.zeros(len(city.places), dtype=bool)
-    from_middle = visits["day"] - visits.groupby("place")["day"].transform("median")
-    share = (from_middle.abs() <= EVENT_DAYS / 2).groupby(visits["place"]).mean()
-    return share.reindex(city.places.index, fill_value=0).to_numpy() >= EVENT_SHARE
+    Only the default ranking weighs kinds. The others would let in every busy commuter stop.
+    """
+    is_among_best = city.places.index.isin(ranking.order[:PROVEN_RANK])
+    is_proven = is_among_best & (ranking.probability >= PROVEN_CHANCE)
+    may_be = city.places["kind"].isin(MAY_BE_SIGHTS).to_numpy()
+    return np.asarray(is_proven & may_be & (ranking.method == "sipf-plus"))

@@ -17,6 +17,7 @@ DAY_BEGINS = 5  # a check-in at 02:00 belongs to the evening before
 USUAL_SHARE = 0.87  # of a place's check-ins fall within its usual hours
 LEAD_HOURS = 1  # people arrive some time before they check in
 SHORTEST_USUAL_HOURS = 4
+DAYTIME, DAYTIME_SHARE = slice(8, 18), 0.75
 HOUR_PSEUDO_VISITS = 2.0
 QUIET_DAY_SHARE = 0.25  # of what those days would bring an average place
 QUIET_BY_CHANCE = 0.001
@@ -32,6 +33,7 @@ class Habits:
     first_hour: Ints
     hours: Ints
     """How long the usual hours last from `first_hour` on. They may run past midnight."""
+    is_seen_by_day: Flags
     is_usual_day: Flags
     """(places, 7), Monday first."""
     liveliness: Floats
@@ -55,6 +57,7 @@ def visiting_habits(city: City) -> Habits | None:
     return Habits(
         first_hour=(first_hour - LEAD_HOURS) % HOURS_A_DAY,
         hours=np.minimum(hours + LEAD_HOURS, HOURS_A_DAY),
+        is_seen_by_day=hour_shares[:, DAYTIME].sum(axis=1) > DAYTIME_SHARE,
         is_usual_day=~_quiet_days(by_day),
         liveliness=smooth / smooth.max(axis=1, keepdims=True),
     )

@@ -29,6 +29,8 @@ SENSIBLE_HOURS = {
     "nightlife": (20, 8),
 }
 WAKING_HOURS = (7, 17)
+DAYTIME_HOURS = (9, 9)
+SEEN_FROM_THE_STREET = ("landmark", "park", "worship", "district", "unknown")
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,10 @@ def posted_hours(text: str, lat: float, lon: float, clock: OutingClock) -> Hours
 
 
 def usual_hours(habits: Habits, place: int, kind: str, clock: OutingClock) -> Hours:
-    """People also check in on their way home, so a museum is held to a museum's hours."""
+    """People also check in on their way home, so a museum is held to a museum's hours.
+
+    A place of unknown kind that people see by day may well be a museum.
+    """
     first_hour, hours = int(habits.first_hour[place]), int(habits.hours[place])
     # Hours that lie wholly after midnight were counted for the evening before.
     weekday = clock.time_at(0).weekday() - (first_hour + hours <= DAY_BEGINS)
@@ -77,7 +82,16 @@ def usual_hours(habits: Habits, place: int, kind: str, clock: OutingClock) -> Ho
     spans = _daily(clock, days, first_hour, hours)
     if kind in SENSIBLE_HOURS:
         spans = overlaps(spans, assumed_hours(kind, clock).spans)
+    elif kind == "unknown" and habits.is_seen_by_day[place]:
+        spans = overlaps(spans, _daily(clock, DAYS_AROUND, *DAYTIME_HOURS))
     return Hours(spans, "usual")
+
+
+def from_the_street(hours: Hours, kind: str) -> Hours:
+    """Any hour will do for a look from outside. Posted hours always hold."""
+    if hours.source == "posted" or kind not in SEEN_FROM_THE_STREET:
+        return hours
+    return Hours(((0, MINUTES_A_DAY),), "assumed")
 
 
 def assumed_hours(kind: str, clock: OutingClock) -> Hours:

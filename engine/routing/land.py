@@ -9,12 +9,13 @@ from scipy.spatial.distance import cdist
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
 from engine.privacy import count_people
-from engine.routing.water import ALWAYS_LAND_M, ISLET_SPOTS, dry_links
+from engine.routing.water import ALWAYS_LAND_M, ISLET_SPOTS, SPOTS_TO_TRACE_A_SHORE, dry_links
 from engine.streets.lines import simplified
 from engine.streets.network import Network, cheapest_links, prepare_network
 
 AFLOAT = r"(?i)\b(?:ferry|ferries|boat|cruises?|tunnel|water taxi)\b"
 ISLAND_NAME = r"(?i)\b(?:island|isle|insel)s?$|^(?:isle|île|isla|ilha|isola)\b"
+ISLAND_LANDING = r"(?i)\bisland (?:ferry|pier|dock)$"
 
 SPOT_M = 50  # venues this close are one piece of evidence
 CELL_M = 250  # ways round water are found from cell to cell
@@ -75,7 +76,7 @@ def trace_land(city: City) -> Land:
     spots_m, spot_of_venue = _gathered(venues[["x", "y"]].to_numpy(dtype=np.float64), SPOT_M)
     spots = KDTree(spots_m)
     named_islands = spot_of_venue[venues["name"].str.contains(ISLAND_NAME).to_numpy()]
-    tails, heads, piece = dry_links(spots, named_islands)
+    tails, heads, piece = dry_links(spots, np.append(named_islands, _landings(city, spots)))
 
     cells_m, cell_of_spot = _gathered(spots_m, CELL_M)
     tails, heads = cell_of_spot[tails], cell_of_spot[heads]
@@ -86,6 +87,13 @@ def trace_land(city: City) -> Land:
     has_road = np.zeros(len(cells_m), dtype=bool)
     has_road[cell_of_spot] = (size > ISLET_SPOTS) | (size == size.max())
     return Land(spots, cell_of_spot, cells_m, network, has_road, _public_squares(city))
+
+
+def _landings(city: City, spots: KDTree) -> Ints:
+    """The spots beside an island's ferry. In sparse data its mainland end would look the same."""
+    is_landing = city.venues["name"].str.contains(ISLAND_LANDING)
+    away_m, nearest = spots.query(city.venues.loc[is_landing, ["x", "y"]])
+    return np.asarray(nearest[(away_m <= CELL_M) & (spots.n >= SPOTS_TO_TRACE_A_SHORE)])
 
 
 def _is_stepping_stone(city: City) -> Flags:

@@ -26,7 +26,7 @@ class Leg:
     line: tuple[tuple[float, float], ...]
     """(lon, lat) points, as maps and GeoJSON take them, both ends included."""
     follows_streets: bool
-    """False for an estimate, whose line is straight."""
+    """False for an estimate, whose line is direct but for any bends round water."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats, Ints
 from engine.routing.appeal import is_unasked
-from engine.routing.hours import Hours, Span
+from engine.routing.hours import Hours, Span, from_the_street
 from engine.routing.nearness import nearness_of_places
 from engine.routing.outing import Outing
 from engine.routing.twins import twin_table
@@ -44,9 +44,10 @@ def shortlist(outing: Outing) -> list[Option]:
     best = _best(promise * ~is_unasked(knowledge.city, request), count * SPARE_FACTOR)
     open_ones = [option for option in _options(outing, best, appeal) if option.windows]
     others = _without_twins(outing, open_ones, insisted)[:count]
-    # A route that opens with hours on the road helps nobody: a compromise will do better.
+    # A route that opens with hours on the road is a last resort.
     close_by = sum(nearness.is_close[option.place] for option in others)
-    options = insisted + (others if close_by >= min(FEWEST_CLOSE_BY, len(others)) else [])
+    is_handy = close_by >= min(FEWEST_CLOSE_BY, len(others))
+    options = insisted + (others if is_handy or outing.goes_far else [])
     if outing.meal_window is None:
         return options
     meals = _meals(outing, options, appeal, promise, outing.meal_window)
@@ -77,6 +78,9 @@ def _best(promise: Floats, count: int) -> Ints:
 def _options(outing: Outing, places: Ints, appeal: Floats) -> list[Option]:
     stays = outing.stay_minutes(places).tolist()
     all_hours = outing.knowledge.hours(places, outing.clock)
+    if outing.after_hours:
+        kinds = outing.knowledge.city.places["kind"].iloc[places]
+        all_hours = list(map(from_the_street, all_hours, kinds))
     return [
         Option(place, appeal[place], stay, hours, hours.windows(stay, (0, outing.budget_minutes)))
         for place, stay, hours in zip(places.tolist(), stays, all_hours, strict=True)

@@ -12,6 +12,7 @@ ALWAYS_LAND_M = 480  # a gap up to this wide is a block, a park or a river with 
 SHORT_GAP_M = 650
 WIDE_GAP_M = 1000
 SURROUNDINGS_M = 1500
+OPEN_WATER_SPOTS = 35  # in the surroundings, which would hardly end in a gap as wide as they are
 DENSE_SPOTS = 180  # in the surroundings; a wide gap stands out among about half as many
 SPOTS_TO_TRACE_A_SHORE = 400  # in one patch; data with fewer is sparse everywhere
 OFFSHORE_M = 5000  # further from everything, an "island" may as well be a suburb
@@ -58,7 +59,10 @@ def _evidence(
         )
     evidence = np.maximum(around[tails], around[heads])
     is_island = np.isin(patch, patch[named_islands]) & (patch_size <= ISLET_SPOTS)
-    evidence[(is_island[tails] | is_island[heads]) & (gaps_m <= OFFSHORE_M)] = np.inf
+    is_outlying = (np.minimum(patch_size[tails], patch_size[heads]) <= ISLET_SPOTS) & (
+        (gaps_m > SURROUNDINGS_M) & (evidence >= OPEN_WATER_SPOTS)
+    )
+    evidence[(is_island[tails] | is_island[heads] | is_outlying) & (gaps_m <= OFFSHORE_M)] = np.inf
     return np.where(is_wide, evidence, 0)
 
 

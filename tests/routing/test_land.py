@@ -78,6 +78,16 @@ def test_a_place_called_an_island_is_one_only_if_a_gap_parts_it():
     assert found == [False, True, True]
 
 
+def test_an_islet_is_known_by_its_ferry_or_by_a_very_wide_gap():
+    shore = [(-x, y) for x in range(400, 4400, 400) for y in (-400, 0, 400)]
+    ferry, landed, field = (-4700, 50), (-4700, 0), (0, -1100)
+    travel = travel_among([*bank(0), *shore, ferry, landed], {ferry: "Gull Island Ferry"})
+    assert not reaches(travel, WEST, landed, "drive")
+    thin = [(x, y) for x in range(0, 4200, 200) for y in range(0, 4200, 200)]
+    travel = travel_among([*thin, (-1800, 0), field])
+    assert [reaches(travel, (0, 0), end) for end in [(-1800, 0), field]] == [False, True]
+
+
 def test_a_start_far_from_every_check_in_reaches_the_town():
     assert reaches(travel_among([*bank(0), (-800, 1000)]), (-4000, 1000), WEST)
 

@@ -1,13 +1,18 @@
 """What the planner chooses, on towns where the right answer is plain."""
 
+from dataclasses import replace
 from datetime import UTC, timedelta
 
+import numpy as np
 import pytest
 
 from benchmarks.routes import REQUESTS, quality
 from engine.errors import InputError, MissingInputError
 from engine.routing import edits, plan_routes
+from engine.routing.appeal import general_appeal
+from engine.routing.exclusions import is_no_stop
 from engine.routing.friends import friends_tastes
+from engine.routing.planner import AFTER_HOURS_NOTE
 from tests.builders import make_city
 from tests.routing.towns import SETTINGS, all_ids, ids, knowledge_of, plan, sights, town
 
@@ -102,7 +107,6 @@ def test_only_a_setting_lets_a_route_overrun(plain):
     ("asked", "remedy"),
     [
         ({"hours": 0.25}, "takes 30 min"),
-        ({"at": "2010-06-05T01:00"}, "sets out on Saturday at 10:00"),
         ({"start": "0,0"}, "starts at Sight"),
         ({"start": "40.85,-74"}, "goes by car"),
         ({"must_see": list(sights(24)), "hours": 1}, "leaves out those"),
@@ -116,6 +120,49 @@ def test_an_impossible_request_gets_the_nearest_that_works(plain, asked, remedy)
     found = plan(plain, **asked)
     assert remedy in found.compromise
     assert replan(plain, found.request).routes == found.routes
+
+
+def test_at_night_sights_are_seen_from_the_street_with_a_note(plain):
+    found = plan(plain, at="2010-06-05T03:00", hours=2)
+    assert (found.compromise, found.notes) == ("", (AFTER_HOURS_NOTE,))
+    assert len(found.routes[0].stops) > 2
+
+
+@pytest.mark.parametrize("indoors", [{"category": "Museum"}, {"opening_hours": "09:00-21:00"}])
+def test_nobody_is_sent_to_a_shut_door_at_night(indoors):
+    found = plan(town(sights(4, **indoors)), at="2010-06-05T01:00")
+    assert "sets out on Saturday at 10:00" in found.compromise
+
+
+def test_a_long_first_leg_that_fits_the_budget_gets_a_note(plain):
+    found = plan(plain, start="40.76,-74")
+    assert found.compromise == ""
+    assert any("the first stop is 1 h" in note for note in found.notes)
+
+
+def test_a_whole_town_a_platform_and_a_workplace_are_no_stops():
+    venues = {
+        "town": {"name": "Milltown, NJ", "category": "Neighborhood"},
+        "platform": {"name": "Mill Street - Docks Station"},
+        "work": {"name": "Acme"},
+        "quarter": {"name": "Old Docks", "category": "Neighborhood"},
+        "sight": {"name": "Big Wheel"},
+    }
+    rows = [(user, venue, "2010-05-03 11:00") for user in range(6) for venue in venues]
+    rows += [(user, "work", f"2010-05-0{day} 09:00") for user in range(3) for day in (4, 5, 6)]
+    city = make_city(rows, venues)
+    assert set(city.places["place_id"][~is_no_stop(city)]) == {"quarter", "sight"}
+
+
+@pytest.mark.parametrize(
+    ("method", "chance", "admitted"),
+    [("sipf-plus", 0.9, {"railway", "campus"}), ("sipf-plus", 0.2, set()), ("voting", 0.9, set())],
+)
+def test_evidence_admits_only_a_station_or_a_campus(method, chance, admitted):
+    dull = ["Airport", "Office", "Hotel", "Train Station", "University"]
+    known = town({f"q{n}": {"category": c, "lat": 40 + n / 50} for n, c in enumerate(dull)})
+    ranking = replace(known.ranking, method=method, probability=np.full(len(dull), chance))
+    assert set(known.city.places["kind"][general_appeal(known.city, ranking) > 0]) == admitted
 
 
 @pytest.mark.parametrize("clock", ["doubtful", "dates", "none"])

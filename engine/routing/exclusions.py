@@ -1,0 +1,74 @@
+"""Places that may rank well, but that no traveller would stop at."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from engine.arrays import Flags
+from engine.city import City
+
+AIRPORT_REACH_M = 800
+EVENT_DAYS, EVENT_SHARE, EVENT_NEEDS_DAYS = 14, 0.75, 120
+WORKING_HOURS, WORKING_DAYS = (8, 19), 5
+WORKPLACE_SHARE, WORKPLACE_DAYS_A_VISITOR = 0.7, 2
+POSTAL_NAME = r".+, [A-Z]{2}"  # a town with its state
+
+
+def is_no_stop(city: City) -> Flags:
+    return (
+        _is_at_airport(city.places)
+        | _is_at_station(city.places)
+        | _was_an_event(city)
+        | _is_workplace(city)
+        | _is_town(city)
+    )
+
+
+def _is_at_station(places: pd.DataFrame) -> Flags:
+    """Either a platform or a kiosk, as in "Mill Street - Docks Station"."""
+    is_unknown = places["is_named"] & (places["kind"] == "unknown")
+    return np.asarray(is_unknown & places["name"].str.endswith(" Station"))
+
+
+def _is_workplace(city: City) -> Flags:
+    """Places of unknown kind to which the same people keep coming back in working hours."""
+    days = city.visits.drop_duplicates(["user", "place", "day"])
+    at_work = (days["weekday"] < WORKING_DAYS) & days["hour"].between(*WORKING_HOURS)
+    all_days = np.bincount(days["place"], minlength=len(city.places))
+    work_days = np.bincount(days["place"], at_work, len(city.places))
+    return np.asarray(
+        (city.places["kind"] == "unknown")
+        & (all_days >= WORKPLACE_DAYS_A_VISITOR * city.places["visitors"])
+        & (work_days >= WORKPLACE_SHARE * all_days)
+    )
+
+
+def _is_town(city: City) -> Flags:
+    """Neighbourhoods that stand for a whole town or borough, which nobody can stop at."""
+    names = city.places["name"]
+    is_whole = names.str.fullmatch(POSTAL_NAME) | names.isin([city.name, f"{city.name} City"])
+    return np.asarray(is_whole & (city.places["kind"] == "district"))
+
+
+def _is_at_airport(places: pd.DataFrame) -> Flags:
+    """Shown places, such as a terminal's cafés, whose neighbours' visitors are mostly fliers."""
+    shown = places[places["shown"]]
+    airports = shown[shown["kind"] == "airport"]
+    pairs = KDTree(airports[["x", "y"]]).query_ball_tree(KDTree(shown[["x", "y"]]), AIRPORT_REACH_M)
+    at_airport = np.zeros(len(places), dtype=bool)
+    for neighbours in pairs:
+        around = shown.iloc[neighbours]
+        is_airport, is_known = around["kind"] == "airport", around["kind"] != "unknown"
+        if 2 * around["visitors"][is_airport].sum() > around["visitors"][is_known].sum():
+            at_airport[around.index] = True
+    return at_airport
+
+
+def _was_an_event(city: City) -> Flags:
+    """Places that nearly everyone saw in the same fortnight, in data that covers months."""
+    visits = city.visits.dropna(subset="day").drop_duplicates(["user", "place"])
+    if visits["day"].nunique() < EVENT_NEEDS_DAYS:
+        return np.zeros(len(city.places), dtype=bool)
+    from_middle = visits["day"] - visits.groupby("place")["day"].transform("median")
+    share = (from_middle.abs() <= EVENT_DAYS / 2).groupby(visits["place"]).mean()
+    return share.reindex(city.places.index, fill_value=0).to_numpy() >= EVENT_SHARE
