@@ -8,7 +8,8 @@ from engine.intake import Dataset, ImportReport
 from pages.parts.data_options import column_choices, settings_inputs
 from pages.shared.layout import attempt, explained
 from pages.shared.session import change_settings, current_settings, owns_data
-from pages.shared.text import literal
+from pages.shared.text import literal, message
+from pages.shared.widgets import download_button
 
 CLOCK_KEYS = [
     "intake.date_order",
@@ -41,7 +42,7 @@ def summary_section(dataset: Dataset) -> None:
     if not dataset.synthetic:
         st.page_link("pages/places.py", label="See the places", icon=":material/arrow_forward:")
     for warning in report.warnings:
-        st.warning(literal(warning))
+        st.warning(message(warning))
     if owns_data() and (shift := report.suggested_shift_hours) is not None:
         st.button(
             f"Correct the clock by {shift:+} hours",
@@ -66,7 +67,7 @@ def details_section(dataset: Dataset) -> None:
         st.subheader("Rejected rows and assumptions", anchor=False)
         _rejections(dataset)
         of_files = [f"{file.name}: {note}" for file in report.files for note in file.notes]
-        st.caption("  \n".join(map(literal, [*of_files, *report.notes])))
+        st.caption("  \n".join(map(message, [*of_files, *report.notes])))
     with st.expander("How the files were read"):
         for file in report.files:
             about = f"{file.kind}; {file.format}; {file.rows_read:,} rows"
@@ -88,13 +89,12 @@ def _rejections(dataset: Dataset) -> None:
     st.dataframe(table, hide_index=True)
     if not owns_data():
         return  # the faulty values are pieces of raw rows
-    st.download_button(
+    download_button(
         "Download the rejected rows",
         lambda: to_csv_file(dataset.rejected_rows()),
         "rejected-rows.csv",
         "text/csv",
         help="The file, line, reason and faulty value of each.",
-        on_click="ignore",
     )
 
 

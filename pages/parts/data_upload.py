@@ -23,7 +23,7 @@ from engine.settings import Settings
 from pages.parts.data_options import column_choices, settings_inputs
 from pages.shared.layout import attempt
 from pages.shared.session import ProgressBar, current_settings, forget_upload, owns_data, use_upload
-from pages.shared.text import literal
+from pages.shared.text import literal, message
 
 PREVIEW_ROWS = 8
 LONGEST_NAME = 60
@@ -144,7 +144,7 @@ def _ask(upload: Upload) -> None:
     problem = upload.problem
     if not isinstance(problem, UnclearError):
         del st.session_state[_STUCK]
-        st.error(literal(f"{problem} The data that was loaded before is still in use."))
+        st.error(message(f"{problem} The data that was loaded before is still in use."))
         return
     st.warning(f"{literal(problem.cause)} Choose below.")
     with st.form("data.questions", border=False):

@@ -12,6 +12,7 @@ from engine.study import Study
 from pages.parts.evaluation_charts import method_bars, synthetic_caveat
 from pages.shared.layout import attempt
 from pages.shared.session import current_study
+from pages.shared.widgets import download_button
 from pages.shared.workspace import workspace
 
 FIRST_METRIC = "NDCG@20"
@@ -72,9 +73,7 @@ def ranking_section() -> None:
     )
     _top_places(study, guide)
     table = scores.reset_index().assign(synthetic=study.dataset.synthetic)
-    st.download_button(
-        "Download as CSV", to_csv_file(table), "ranking-scores.csv", on_click="ignore"
-    )
+    download_button("Download as CSV", to_csv_file(table), "ranking-scores.csv")
 
 
 def _top_places(study: Study, guide: Guide) -> None:

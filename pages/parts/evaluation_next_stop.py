@@ -9,6 +9,7 @@ from engine.evaluation.metrics import DCG_DEPTH
 from engine.export.tables import to_csv_file
 from pages.parts.evaluation_charts import intervals, method_bars, synthetic_caveat
 from pages.shared.session import current_settings, current_study
+from pages.shared.widgets import download_button
 
 MEANINGS = {
     "S": "S@N: how often the hidden place is among the first N suggestions.",
@@ -57,7 +58,7 @@ def experiment_section(name: str) -> None:
     with st.expander("What the methods are"):
         st.markdown(METHOD_NOTES)
     table = results.assign(synthetic=study.dataset.synthetic)
-    st.download_button("Download as CSV", to_csv_file(table), f"{name}.csv", on_click="ignore")
+    download_button("Download as CSV", to_csv_file(table), f"{name}.csv")
 
 
 def _cohort_choice(results: pd.DataFrame) -> str:

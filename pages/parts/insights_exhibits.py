@@ -19,6 +19,7 @@ from engine.study import Study
 from pages.shared.basemap import is_dark
 from pages.shared.maps import Clicked, click_grid, layer, legend, show_map, text_layer, view_of
 from pages.shared.text import literal
+from pages.shared.widgets import download_button
 
 OnClick = Callable[[str, Clicked], None]
 
@@ -59,14 +60,13 @@ def report_button(study: Study, choices: Choices) -> None:
 
         return report_html(study, choices)
 
-    st.download_button(
+    download_button(
         "Report",
         build,
         f"{_file_name(study.city.name)}-report.html",
         "text/html",
         icon=":material/description:",
         type="primary",
-        on_click="ignore",
         disabled=len(study.cached(filtered_city, study.city, choices.visits).shown) == 0,
         help="Every question, with these filters, as one file that opens anywhere and prints.",
     )
@@ -85,15 +85,7 @@ def _downloads(exhibit: Table) -> None:
         files["GeoJSON"] = lambda: to_geojson(rows, exhibit.geometries())
     for kind, content in files.items():
         name = f"{_file_name(exhibit.title)}.{kind.lower()}"
-        st.download_button(
-            kind,
-            content,
-            name,
-            key=name,
-            icon=":material/download:",
-            type="tertiary",
-            on_click="ignore",
-        )
+        download_button(kind, content, name, key=name, type="tertiary")
 
 
 def _file_name(title: str) -> str:

@@ -10,6 +10,7 @@ from engine.palette import BLUE
 from engine.ranking.profile import SHOWN_CHANCES
 from pages.parts.places_view import LISTS, METHOD_NAMES, View
 from pages.shared.session import places_key
+from pages.shared.widgets import download_button
 
 HEIGHT_PX = 460
 SELECTED, FOCUS = "places.selected", "places.focus"
@@ -83,19 +84,12 @@ def place_table(view: View, listed: pd.DataFrame, place: int) -> None:
 def _downloads(view: View, listed: pd.DataFrame) -> None:
     stem = "places-synthetic" if view.city.synthetic else "places"
     with st.popover("Download", icon=":material/download:"):
-        st.download_button(
-            "CSV, for Excel",
-            partial(to_csv_file, listed),
-            f"{stem}.csv",
-            "text/csv",
-            on_click="ignore",
-        )
-        st.download_button(
+        download_button("CSV, for Excel", partial(to_csv_file, listed), f"{stem}.csv", "text/csv")
+        download_button(
             "GeoJSON, for QGIS",
             partial(to_geojson, listed),
             f"{stem}.geojson",
             "application/geo+json",
-            on_click="ignore",
         )
 
 

@@ -49,9 +49,11 @@ def friends_panel(study: Study, user_id: str) -> None:
     with explained():
         tastes = friends_tastes(study.next_stop, user_id)
         topics, places = st.columns(2)
-        share = st.column_config.ProgressColumn("Share of their places", format="percent")
+        share = st.column_config.ProgressColumn(
+            "Share of their places", format="percent", step=0.01
+        )
         topics.dataframe(
-            tastes.topics, hide_index=True, column_config={"topic": "Topic", "share": share}
+            tastes.topics, hide_index=True, column_config={"topic": "Taste", "share": share}
         )
         if tastes.places.empty:
             places.caption("No one place has had enough of your friends to be named.")

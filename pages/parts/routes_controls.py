@@ -50,7 +50,8 @@ class PlaceNames:
 def place_names(city: City) -> PlaceNames:
     places = city.places.iloc[city.shown].sort_values("visitors", ascending=False, kind="stable")
     names, ids = places["name"], places["place_id"]
-    labels = names.mask(names.duplicated(), names + " (" + ids + ")")
+    order = (names.groupby(names).cumcount() + 1).astype(str)
+    labels = names.mask(names.duplicated(), names + " (no. " + order + " of that name)")
     return PlaceNames(dict(zip(ids, labels, strict=True)), dict(zip(labels, ids, strict=True)))
 
 

@@ -9,6 +9,7 @@ from engine.export.directions import google_directions
 from engine.export.printable import printable_page
 from engine.export.route_files import route_to_geojson, to_calendar, to_gpx
 from engine.routing import Route
+from pages.shared.widgets import download_button
 from pages.shared.workspace import workspace
 
 QR_WIDTH = 170
@@ -25,14 +26,12 @@ def take_along(route: Route, city: City) -> None:
     )
     with st.container(horizontal=True):
         for label, write, suffix, mime, purpose in files:
-            st.download_button(
+            download_button(
                 label,
                 partial(write, route),
                 f"saunter-route-{route.depart:%Y-%m-%d}.{suffix}",
                 mime,
                 help=purpose,
-                icon=":material/download:",
-                on_click="ignore",
             )
 
     parts = google_directions(route)

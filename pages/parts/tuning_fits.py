@@ -7,7 +7,7 @@ from engine.next_stop import Convergence, NextStopModel
 from engine.tuning.spreads import experience_spread
 from pages.parts.evaluation_charts import histogram, lines
 from pages.shared.session import current_study
-from pages.shared.text import literal
+from pages.shared.text import literal, message
 
 PLACES_A_TOPIC = 5
 
@@ -27,6 +27,7 @@ def ranking_fit() -> None:
                 f"{ranking.method} had not converged by iteration {iterations:,}. Allow more "
                 "iterations, or raise the tolerance."
             )
+    if iterations > 1:
         trace = pd.DataFrame({"x": range(1, iterations + 1), "y": ranking.trace})
         lines(trace, "Iteration", ranking.trace_label, points=True)
     st.subheader("Travel experience", anchor=False)
@@ -52,13 +53,16 @@ def _traces(convergence: Convergence) -> None:
     if convergence.converged:
         st.success(f"The sampler has settled: R-hat is {convergence.r_hat:.2f}.")
     else:
-        st.warning(literal(convergence.advice))
+        st.warning(message(convergence.advice))
     traces = pd.concat(
         pd.DataFrame({"x": range(1, len(trace) + 1), "y": trace, "series": f"Chain {chain}"})
         for chain, trace in enumerate(convergence.traces, start=1)
     )
     lines(traces, "Sweep", "Log-probability of a step", mark_x=convergence.burn_in)
-    st.caption("After the burn-in (the dashed line), the chains should wander around one level.")
+    st.caption(
+        f"The first {convergence.burn_in:,} sweeps, up to the dashed line, were set aside. "
+        "From there on, the chains should wander around one level."
+    )
 
 
 def _topics(model: NextStopModel, asked_for: int) -> None:

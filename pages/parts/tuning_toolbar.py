@@ -19,6 +19,7 @@ from pages.parts.tuning_draft import (
 from pages.shared.layout import attempt
 from pages.shared.session import current_settings
 from pages.shared.text import literal
+from pages.shared.widgets import download_button
 
 FILE_NAME = "saunter-settings.toml"
 _FILE, _KEEP_CITY = "tuning.file", "tuning.keep_city"
@@ -67,13 +68,7 @@ def _presets() -> None:
 
 
 def _settings_file() -> None:
-    st.download_button(
-        "Save the settings in use",
-        settings_to_toml(current_settings()),
-        FILE_NAME,
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    download_button("Save the settings in use", settings_to_toml(current_settings()), FILE_NAME)
     st.caption(
         f"With the same data, `saunter places --settings {FILE_NAME}` gives the same result."
     )

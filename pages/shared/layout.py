@@ -9,7 +9,7 @@ from streamlit.runtime.pages_manager import PagesManager
 
 from engine.errors import InputError, MissingInputError
 from engine.locations import APP_FOLDER
-from pages.shared.text import literal
+from pages.shared.text import message
 from pages.shared.workspace import workspace
 
 _PROBLEM = "problem_in_callback"
@@ -27,7 +27,7 @@ def header(title: str, intro: str = "") -> None:
     if intro:
         st.caption(intro)
     if problem := st.session_state.pop(_PROBLEM, None):
-        st.error(literal(problem))
+        st.error(message(problem))
 
 
 @contextmanager
@@ -36,9 +36,9 @@ def explained() -> Iterator[None]:
     try:
         yield
     except MissingInputError as error:
-        st.info(literal(error))
+        st.info(message(error))
     except InputError as error:
-        st.error(literal(error))
+        st.error(message(error))
 
 
 def attempt(action: Callable[[], object]) -> None:

@@ -1,6 +1,7 @@
 """Widgets made from the declarations of settings."""
 
 from datetime import date
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,6 +11,8 @@ from pages.shared.layout import attempt
 from pages.shared.session import change_settings, current_settings
 
 EARLIEST_DATE, LATEST_DATE = date(1990, 1, 1), date(2100, 1, 1)
+
+download_button = partial(st.download_button, icon=":material/download:", on_click="ignore")
 
 
 def live_setting(key: str) -> None:

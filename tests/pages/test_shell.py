@@ -1,6 +1,6 @@
 import pytest
 
-from pages.shared.text import literal, map_literal
+from pages.shared.text import literal, map_literal, message
 
 
 def test_the_chosen_city_holds_on_other_pages(open_page):
@@ -37,3 +37,8 @@ def test_markdown_is_escaped(text, expected):
 def test_a_name_cannot_start_a_map_expression():
     assert not map_literal("@@=lat").startswith("@@")
     assert map_literal("Pier 39") == "Pier 39"
+
+
+def test_a_message_names_the_control_and_not_the_flag():
+    said = message("visits.csv is unclear. Choose with --set places.clusters=90.")
+    assert said == literal("visits.csv is unclear. Choose with “Cluster count”: 90.")
