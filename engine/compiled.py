@@ -21,7 +21,7 @@ def inlined(function: Function) -> Function:
     return _jit(function, forceinline=True, error_model="numpy")
 
 
-def _jit(function: Function, **options: object) -> Function:
+def _jit(function: Function, **options: Any) -> Function:
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:  # neither the install nor the user's cache folder can be written

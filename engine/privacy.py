@@ -49,7 +49,7 @@ def enough_people(people: ArrayLike, privacy: PrivacySettings) -> Flags:
 
 def showable(visitors: ArrayLike, is_home: ArrayLike, privacy: PrivacySettings) -> Flags:
     """Whether each place may be shown. No setting reveals a home."""
-    return enough_people(visitors, privacy) & ~np.asarray(is_home, dtype=bool)
+    return np.where(is_home, False, enough_people(visitors, privacy))
 
 
 def count_people(rows: pd.DataFrame, by: Sequence[str], privacy: PrivacySettings) -> pd.DataFrame:

@@ -31,8 +31,8 @@ def by_radius(positions_m: Floats, visitors: Floats, radius_m: float) -> Ints:
     corners = np.floor(positions_m / (radius_m / CELLS_A_RADIUS))
     cell_of = np.unique(corners[:, 0] + 1j * corners[:, 1], return_inverse=True)[1]
     weight = np.bincount(cell_of, visitors)
-    cells = np.column_stack([np.bincount(cell_of, visitors * axis) for axis in positions_m.T])
-    cells /= weight[:, None]
+    sums = np.column_stack([np.bincount(cell_of, visitors * axis) for axis in positions_m.T])
+    cells = sums / weight[:, None]
 
     tree = KDTree(cells)
     close = tree.query_pairs(radius_m / 2, output_type="ndarray")
