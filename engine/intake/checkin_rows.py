@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from engine.errors import InputError
 from engine.intake import cells as read
 from engine.intake.checked import Checked, Fault, Plan, sift
 from engine.intake.columns import Columns, place_columns
 from engine.intake.dates import settle_order
 from engine.intake.grid import cell_of
+from engine.intake.misleading import names_people, refuse_rounded
 from engine.intake.positions import (
     is_mirrored,
     is_on_earth,
@@ -40,7 +40,6 @@ MINUTES_IN = {"seconds": 1 / 60, "minutes": 1.0, "hours": 60.0}
 UNIT_IN_NAME = {"minutes": "min", "seconds": r"sec|[ _(]s\b", "hours": r"hour|\(h"}
 SECONDS_IF_USUALLY_ABOVE = 300
 ROWS_TO_JUDGE_POSITIONS = 2000
-ROUNDED_NUMBER = r"\d[.,]\d{1,5}E\+\d\d"
 CLEANERS = {
     "place": read.ids,
     "name": read.names,
@@ -60,7 +59,9 @@ def plan_checkins(
 ) -> Plan:
     """Decide from the `first` batch what holds for the whole file."""
     columns = place_columns(sheet, "checkins", settings, located=venues is not None)
-    _refuse_rounded(sheet, columns)
+    refuse_rounded(sheet, columns)
+    if not settings.name_column and names_people(first, columns):
+        del columns["name"]
     form = settle_time_columns(sheet, first, columns)
     day_column = columns.get("date") or columns.get("time")
     order = settings.date_order
@@ -78,18 +79,6 @@ def plan_checkins(
         venues=venues,
     )
     return Plan(columns, reader.notes, reader.check)
-
-
-def _refuse_rounded(sheet: Sheet, columns: Columns) -> None:
-    """A spreadsheet saves a long number as it shows it, which makes different ids or times one."""
-    for name in (columns[role] for role in ("user", "place", "time") if role in columns):
-        cells = sheet.head[name]
-        if len(rounded := cells[cells.str.fullmatch(ROUNDED_NUMBER)]) > len(cells) / 2:
-            raise InputError(
-                f"A spreadsheet has rounded the column {name} of {sheet.name}: line "
-                f"{rounded.index[0]} has {rounded.iloc[0]}. Give the original file, or format "
-                "the column to show every digit and export it again."
-            )
 
 
 def needs_swap(file: str, first: pd.DataFrame, columns: Columns) -> bool:

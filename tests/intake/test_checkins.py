@@ -101,6 +101,11 @@ def test_a_wrongly_guessed_column_can_be_set_aside(visits):
     assert visits(content, name_column="none") == [VISIT]
 
 
+def test_a_name_that_follows_the_user_names_no_place(city):
+    rows = [f"{user},Ann {user},40.7{spot},-74" for user in range(5) for spot in range(2)]
+    assert set(city("\n".join(["user,name,lat,lon", *rows])).venues["name"]) == {""}
+
+
 def test_visit_counts_stand_for_rows_and_need_no_times(city):
     tables = city("user,lat,lon,visits\na,40.7,-74,3\nb,40.7,-74,1\nc,40.7,-74,0")
     assert (tables.clock, tables.checkins["count"].tolist()) == ("none", [3, 1])
