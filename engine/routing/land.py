@@ -93,7 +93,7 @@ def _landings(city: City, spots: KDTree) -> Ints:
     """The spots beside an island's ferry. In sparse data its mainland end would look the same."""
     is_landing = city.venues["name"].str.contains(ISLAND_LANDING)
     away_m, nearest = spots.query(city.venues.loc[is_landing, ["x", "y"]])
-    return np.asarray(nearest[(away_m <= CELL_M) & (spots.n >= SPOTS_TO_TRACE_A_SHORE)])
+    return np.extract((away_m <= CELL_M) & (spots.n >= SPOTS_TO_TRACE_A_SHORE), nearest)
 
 
 def _is_stepping_stone(city: City) -> Flags:

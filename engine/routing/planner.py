@@ -76,12 +76,11 @@ def plan_routes(
 def _stretched(found: _Found, settings: RouteSettings, seed: int) -> _Found:
     """For a thin route or none, bend the planner's own preferences, but nothing that was asked."""
     far = replace(found.choice.outing, goes_far=True)
-    for outing in (far, replace(far, after_hours=True)):
-        if not found.is_thin:
-            break
-        other = _searched(Choice(outing), settings, seed)
-        if other.stay_minutes > WORTH_STRETCHING * found.stay_minutes:
-            found = other
+    for choice in (Choice(far), Choice(replace(far, after_hours=True))):
+        if found.is_thin and choice.options != found.choice.options:
+            other = _searched(choice, settings, seed)
+            if other.stay_minutes > WORTH_STRETCHING * found.stay_minutes:
+                found = other
     return found
 
 
@@ -114,7 +113,7 @@ def _caveats(outing: Outing, routes: tuple[Route, ...]) -> Iterator[str]:
             "open and in reach for another that really differs."
         )
     if outing.goes_far and (minutes := best.legs[0].minutes) > CLOSE_MINUTES[request.mode]:
-        yield f"Little is near the start: the first stop is {duration_text(minutes)} away."
+        yield f"The first stop is {duration_text(minutes)} from the start."
     if best.stops[0].wait_minutes > LONGEST_WAIT_MINUTES:
         yield f"Little is open before {best.stops[0].arrive:%H:%M}, so you could set out later."
     if outing.budget_minutes - best.minutes > MUCH_TIME_LEFT_MINUTES and not request.stops:

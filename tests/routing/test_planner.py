@@ -137,7 +137,7 @@ def test_nobody_is_sent_to_a_shut_door_at_night(indoors):
 def test_a_long_first_leg_that_fits_the_budget_gets_a_note(plain):
     found = plan(plain, start="40.76,-74")
     assert found.compromise == ""
-    assert any("the first stop is 1 h" in note for note in found.notes)
+    assert any("The first stop is 1 h" in note for note in found.notes)
 
 
 def test_a_whole_town_a_platform_and_a_workplace_are_no_stops():

@@ -46,6 +46,15 @@ def test_usual_hours_run_past_midnight_and_skip_quiet_days():
     assert hours_text(NOON + timedelta(days=4)) == ""
 
 
+@pytest.mark.parametrize(("category", "closes"), [("", "18:00"), ("Plaza", "20:00")])
+def test_a_daytime_place_of_unknown_kind_is_not_offered_in_the_evening(category, closes):
+    hours = [-2, -1, 0, 1, 2, 3, 4, 5, 7, 7]
+    rows = [(u, "p00", NOON + timedelta(hours=hours[u % 10])) for u in range(60)]
+    clock = OutingClock.starting(NOON, ZONE)
+    (found,) = knowledge_of(make_city(rows, {"p00": {"category": category}})).hours([0], clock)
+    assert found.text(clock, 0).endswith(closes)
+
+
 def test_a_festival_that_is_over_has_no_appeal():
     all_year = [(user, "p00", NOON + timedelta(days=user)) for user in range(200)]
     one_week = [(user, "p01", NOON + timedelta(days=user % 7)) for user in range(200)]
