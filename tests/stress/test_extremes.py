@@ -58,7 +58,7 @@ def sentences(app):
 def test_degenerate_data_gives_a_result_or_a_message_everywhere(serve, tmp_path, case):
     rows, changes = DEGENERATE[case]
     sources = saved(tmp_path, rows, friends=False)
-    for app in every_view(serve(sources, QUICK | changes)):
+    for app in every_view(serve(sources, QUICKEST | changes)):
         assert app.title
         assert not NOT_A_NUMBER.search(sentences(app))
     for line in command_lines(sources, rows, QUICK | changes).values():
