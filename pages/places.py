@@ -21,6 +21,8 @@ header(
 )
 study = current_study()
 study.city.require_shown_places()
+if not study.city.places["is_named"].any():
+    st.caption("This data names no places. To name them, add venues or streets on the Data page.")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     chosen_list = list_choice()

@@ -65,7 +65,7 @@ def _map(cities: pd.DataFrame, current: str) -> None:
         tip=cities["name"],
         number=cities.index,
         radius=np.maximum(size * LARGEST_DOT_PX, SMALLEST_DOT_PX),
-        colour=[rgba(VERMILION if name == current else BLUE, 190) for name in cities["name"]],
+        colour=cities["name"].map(lambda name: rgba(VERMILION if name == current else BLUE, 190)),
     )
     labels = cities.head(LABELLED_CITIES)[["lat", "lon"]].assign(text=cities["name"])
     layers = [

@@ -33,7 +33,7 @@ WHITE = [255, 255, 255]
 def show_insight(insight: Insight, heading: DeltaGenerator, on_click: OnClick | None) -> None:
     """The finding goes into `heading`, which stands above the view's controls."""
     heading.info(
-        f"{literal(insight.finding)} :small[Based on {literal(insight.sample)}.]",
+        f"{literal(insight.finding)}  \n:small[Based on {literal(insight.sample)}.]",
         icon=":material/lightbulb:",
     )
     for number, exhibit in enumerate(insight.exhibits):
@@ -99,7 +99,7 @@ def _map(exhibit: Map, key: str, on_click: OnClick | None) -> None:
         layers.insert(0, click_grid(lat, lon, "Click to move the site here"))
     if exhibit.pin:
         pin = pd.DataFrame([exhibit.pin], columns=["lat", "lon"])
-        layers.append(_discs("pin", pin.assign(size_px=9, colour=[rgba(PIN_COLOUR)])))
+        layers.append(_discs("pin", pin.assign(size_px=9, colour=pd.Series([rgba(PIN_COLOUR)]))))
     if exhibit.pin and len(exhibit.rows) <= MOST_LABELS:
         names = exhibit.rows[["lat", "lon"]].assign(text=exhibit.rows["name"])
         layers.append(text_layer("names", names, get_pixel_offset=[0, -20], get_size=12))
@@ -126,10 +126,11 @@ def _marks(exhibit: Map) -> pydeck.Layer:
             get_height=0.5,
             get_tilt=15,
         )
+    rows["rings"] = pd.Series(exhibit.polygons(), rows.index)
     return layer(
         "PolygonLayer",
         "areas",
-        rows.assign(rings=exhibit.polygons())[["rings", "colour", "tip"]].explode("rings"),
+        rows[["rings", "colour", "tip"]].explode("rings"),
         get_polygon="rings",
         get_fill_color="colour",
         get_line_color=[*WHITE, 120],

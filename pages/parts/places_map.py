@@ -49,9 +49,10 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
         on_click=partial(_clicked, listed),
         height_px=HEIGHT_PX,
     )
-    colours = drawn["colour"].tolist()
+    # Tiers past the end of a short list share one label, and the first of them keeps it.
+    labels = {f"Top {min(last, len(listed))}": colour for last, colour, _ in reversed(TIERS)}
     with st.container(horizontal=True, vertical_alignment="center"):
-        legend({f"Top {last}": colour for last, colour, _ in TIERS if rgba(colour) in colours})
+        legend(dict(reversed(labels.items())))
         if st.button("Start a route here", type="primary", icon=":material/route:"):
             st.switch_page("pages/routes.py", query_params={"start": listed["place_id"][place]})
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pydeck
 import streamlit as st
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydeck.bindings.json_tools import serialize
 
 from engine.geo import EARTH_RADIUS_M, Plane
@@ -21,7 +21,7 @@ Clicked = dict[str, Any]
 
 HEIGHT_PX = 560
 WORLD_PX = 512  # the width of the globe at zoom 0
-FIT_PX = 420
+FIT_PX = (330, 420)  # across and down: no wider than a phone
 CLOSEST_ZOOM = 15.5
 # A fine grid inside a coarse one: points a side, and width in multiples of what is in view.
 GRIDS = ((60, 1.6), (36, 6.0))
@@ -62,10 +62,10 @@ def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
 
     Put it first. A click on it gives the `lat` and `lon` of the nearest grid point.
     """
-    plane, span_m = _extent(lat, lon)
+    plane, sides_m = _extent(lat, lon)
     grids, covered_m = [], 0.0
     for points, width in GRIDS:
-        reach_m = max(span_m, SMALLEST_GRID_M) * width / 2
+        reach_m = max(*sides_m, SMALLEST_GRID_M) * width / 2
         ticks, spacing_m = np.linspace(-reach_m, reach_m, points, retstep=True)
         spots_m = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
         lats, lons = plane.to_degrees(spots_m[np.abs(spots_m).max(axis=1) >= covered_m])
@@ -79,9 +79,10 @@ def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
 
 def view_of(lat: ArrayLike, lon: ArrayLike, share: float = 1.0, **view: Any) -> pydeck.ViewState:
     """A view that holds this share of the positions. A map keeps its view until this changes."""
-    plane, span_m = _extent(lat, lon, share)
+    plane, sides_m = _extent(lat, lon, share)
     world_m = 2 * np.pi * EARTH_RADIUS_M * np.cos(np.radians(plane.lat))
-    zoom = min(np.log2(world_m / WORLD_PX * FIT_PX / max(span_m, 1)), CLOSEST_ZOOM)
+    pixel_m = (np.maximum(sides_m, 1) / FIT_PX).max()
+    zoom = min(np.log2(world_m / WORLD_PX / pixel_m), CLOSEST_ZOOM)
     return pydeck.ViewState(latitude=plane.lat, longitude=plane.lon, zoom=float(zoom), **view)
 
 
@@ -129,13 +130,15 @@ def _safe(value: object) -> object:
 
 def _plain_values(rows: pd.DataFrame) -> list[list[Any]]:
     """Rounded, and with None for NaN, which JSON lacks."""
-    return rows.round(5).astype(object).where(rows.notna(), None).to_numpy().tolist()
+    return list(rows.round(5).astype(object).where(rows.notna(), None).to_numpy().tolist())
 
 
-def _extent(lat: ArrayLike, lon: ArrayLike, share: float = 1.0) -> tuple[Plane, float]:
-    """The middle of the box around this share of the positions, and its longer side in metres."""
+def _extent(
+    lat: ArrayLike, lon: ArrayLike, share: float = 1.0
+) -> tuple[Plane, NDArray[np.float64]]:
+    """The middle of the box around this share of the positions, and its two sides in metres."""
     plane = Plane.around(lat, lon)
     tail = (1 - share) / 2
     low, high = np.quantile(plane.to_metres(lat, lon), [tail, 1 - tail], axis=0)
     middle_lat, middle_lon = plane.to_degrees((low + high) / 2)
-    return Plane(float(middle_lat), float(middle_lon)), float((high - low).max())
+    return Plane(float(middle_lat), float(middle_lon)), high - low
