@@ -11,7 +11,7 @@ AROUND_THE_SAMPLE = [[[-125, 35], [-70, 35], [-70, 45], [-125, 45], [-125, 35]]]
 
 def finding(app):
     assert not app.exception
-    return app.info[0].value
+    return app.info[0].value.partition("  \n")[0]
 
 
 def on_topic(open_page, topic):
