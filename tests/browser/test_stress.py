@@ -67,7 +67,7 @@ def test_a_long_fit_gives_way_to_another_page_and_to_other_settings(visitor):
     page.get_by_text("Waiting for Run").wait_for()
     visitor.click(page.get_by_role("button", name="Run", exact=False).first)
     assert "Run 3 is in use" in visitor.text()
-    assert "After the burn-in" in visitor.text()
+    assert page.get_by_test_id("stVegaLiteChart").first.is_visible()
     assert fitting.count() == 0
 
 
