@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.geo import distance_m
 from engine.palette import rgba, series_colour
-from engine.routing import Leg, Plan, Route, RouteRequest
+from engine.routing import Leg, Plan, RouteRequest
 from pages.parts.routes_request import change_request
 from pages.shared.layout import attempt
 from pages.shared.maps import Clicked, click_grid, layer, show_map, text_layer, view_of
@@ -19,12 +19,13 @@ Point = tuple[float, float]  # longitude, latitude
 HEIGHT_PX = 520
 # The opacity and the width in pixels of a line.
 CHOSEN_LINE, OTHER_LINE = (255, 5), (130, 3)
+CHOSEN_TEXT_PX, OTHER_TEXT_PX = 14, 10
 DASHES_ACROSS = 60
 WHITE, INK = rgba("#FFFFFF"), rgba("#1B1F27")
 
 
 def route_map(plan: Plan, chosen: int, request: RouteRequest) -> None:
-    """The chosen route with numbered stops, over the other routes as faint lines."""
+    """Every route with its numbered stops. The chosen one is bold and on top."""
     points = [point for route in plan.routes for leg in route.legs for point in leg.line]
     lon, lat = np.transpose(points)
     dash_m = max(float(distance_m(lat.min(), lon.min(), lat.max(), lon.max())), 600) / DASHES_ACROSS
@@ -33,12 +34,14 @@ def route_map(plan: Plan, chosen: int, request: RouteRequest) -> None:
         start = row.get("place_id") or f"{row['lat']:.5f}, {row['lon']:.5f}"
         attempt(lambda: change_request(request, start=start))
 
+    drawing_order = sorted(range(len(plan.routes)), key=lambda number: number == chosen)
     layers = [
         click_grid(lat, lon, "Start here"),
         _lines(plan, chosen, dash_m),
         text_layer(
             "stops",
-            _markers(plan.routes[chosen], series_colour(chosen)),
+            pd.concat(_markers(plan, number, chosen) for number in drawing_order),
+            get_size="size",
             get_color=WHITE,
             background=True,
             get_background_color="colour",
@@ -53,14 +56,22 @@ def route_map(plan: Plan, chosen: int, request: RouteRequest) -> None:
         st.caption("Dashed lines are estimates. To follow the streets, add them on the Data page.")
 
 
-def _markers(route: Route, colour: str) -> pd.DataFrame:
+def _markers(plan: Plan, number: int, chosen: int) -> pd.DataFrame:
+    route, colour = plan.routes[number], series_colour(number)
     start, end = route.start, route.end
     ends = {"Start": start} | ({"End": end} if end and end != start else {})
     rows = [(s.lat, s.lon, s.place_id, text, s.name, INK) for text, s in ends.items()]
     for order, stop in enumerate(route.stops, start=1):
         tip = f"{stop.name}\n{stop.arrive:%H:%M} to {stop.leave:%H:%M}. Click to start here."
         rows.append((stop.lat, stop.lon, stop.place_id, str(order), tip, rgba(colour)))
-    return pd.DataFrame(rows, columns=["lat", "lon", "place_id", "text", "tip", "colour"])
+    markers = pd.DataFrame(rows, columns=["lat", "lon", "place_id", "text", "tip", "colour"])
+    if number == chosen:
+        return markers.assign(size=CHOSEN_TEXT_PX)
+    # A place has one marker: two would print their numbers over each other.
+    earlier = [plan.routes[chosen], *plan.routes[:number]]
+    taken = {stop.place_id for other in earlier for stop in other.stops}
+    stops = markers.iloc[len(ends) :]
+    return stops[~stops["place_id"].isin(taken)].assign(size=OTHER_TEXT_PX)
 
 
 def _lines(plan: Plan, chosen: int, dash_m: float) -> pydeck.Layer:
