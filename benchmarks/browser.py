@@ -1,5 +1,6 @@
 """A dashboard on this computer and a Chromium that can reach nothing else."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -80,7 +81,7 @@ class Visitor:
         page = browser.new_context(viewport={"width": width, "height": 900}, **context).new_page()
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         visitor = cls(page, url)
-        page.context.route(lambda address: not address.startswith(f"{url}/"), visitor._abort)
+        page.context.route(re.compile(f"^(?!{re.escape(url)}/)"), visitor._abort)
         return visitor
 
     def _abort(self, route: Route) -> None:

@@ -109,6 +109,8 @@ def _clicks(visitor: Visitor) -> dict[str, Callable[[], None]]:
 
     grid, chart = page.get_by_test_id("stDataFrame").first, page.get_by_test_id("stDeckGlJsonChart")
     return {
+        "Open Routes before the models are fitted": link("Routes"),
+        "Open Places": link("Places"),
         "Places: select a row": partial(grid.click, position={"x": 150, "y": 160}, delay=50),
         "Places: hidden gems": press("Hidden gems"),
         "Places: compare methods": press("Compare methods"),
@@ -121,8 +123,7 @@ def _clicks(visitor: Visitor) -> dict[str, Callable[[], None]]:
         "Routes: another route": page.get_by_test_id("stRadio").get_by_text("━━").nth(1).click,
         "Open Tuning": link("Tuning"),
         "Tuning: sampler traces": press("Next stop"),
-        "Open Evaluation": link("Evaluation"),
-        "Back to Places": link("Places"),
+        "Open Evaluation, which fits every method": link("Evaluation"),
     }
 
 

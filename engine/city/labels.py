@@ -34,7 +34,7 @@ def _best_landmarks(nameless: pd.DataFrame, landmarks: pd.DataFrame) -> Ints:
     ranks = np.arange(min(LANDMARKS_WEIGHED, len(landmarks))) + 1
     metres, near = KDTree(landmarks[["x", "y"]]).query(nameless[["x", "y"]], k=ranks)
     usefulness = landmarks["visitors"].to_numpy()[near] / (metres + BESIDE_M) ** 2
-    return np.asarray(near, dtype=np.int64)[np.arange(len(nameless)), usefulness.argmax(axis=1)]
+    return np.take_along_axis(np.asarray(near), usefulness.argmax(axis=1)[:, None], 1).ravel()
 
 
 def _direction(east_m: float, north_m: float) -> str:

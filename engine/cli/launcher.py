@@ -1,7 +1,10 @@
 """Starts the dashboard's server with safe settings."""
 
+import gc
 import socket
 import tomllib
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -12,9 +15,10 @@ from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
 from engine.cli.options import Data
-from engine.cli.serving import BrowserCookie, Served
-from engine.errors import InputError
+from engine.cli.serving import AfterLoading, BrowserCookie, Served
+from engine.errors import InputError, MissingInputError
 from engine.locations import APP_FOLDER
+from engine.settings import Settings
 
 
 def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str | None) -> None:
@@ -26,16 +30,33 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
     if proxy_host is not None:
         config["server.allowedHosts"].append(proxy_host)
 
-    study = data.open()
-    _ = study.tables  # an unknown city should fail here, not in the browser
-    Served.data = (data.sources(), study)
+    loading: Future[None] = Future()
+    if _is_plain_sample(data):
+        loading = ThreadPoolExecutor(1).submit(_load, data)
+    else:  # bad input should end the command, before any browser opens
+        _load(data)
+        loading.set_result(None)
 
     middleware = [
         Middleware(TrustedHostMiddleware, allowed_hosts=config["server.allowedHosts"]),
         Middleware(BrowserCookie),
+        Middleware(AfterLoading, loading),
     ]
     routes = [Route("/places", _to_first_page)]
     st.App(APP_FOLDER / "app.py", routes=routes, middleware=middleware).run(config=config)
+
+
+def _is_plain_sample(data: Data) -> bool:
+    files = (data.checkins, data.friends, data.venues, data.lists, data.streets)
+    return not any(files) and set(data.settings().differences(Settings())) <= {"display.basemap"}
+
+
+def _load(data: Data) -> None:
+    study = data.open()
+    with suppress(MissingInputError):  # the pages explain that, and offer the settings
+        _ = study.ranking
+    Served.data = (data.sources(), study)
+    gc.freeze()  # Streamlit collects garbage after every click, and need not search the libraries
 
 
 def _to_first_page(request: Request) -> RedirectResponse:

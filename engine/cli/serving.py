@@ -1,15 +1,20 @@
 """What the launcher hands to the pages: the data to open with, and a key for each browser."""
 
+from __future__ import annotations
+
+import asyncio
 import secrets
+from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from engine.intake import Sources
-from engine.study import Study
+if TYPE_CHECKING:
+    from engine.intake import Sources
+    from engine.study import Study
 
 COOKIE = "saunter_browser"
 
@@ -18,6 +23,19 @@ class Served:
     """The data named on the command line. None when Streamlit was started directly."""
 
     data: ClassVar[tuple[Sources, Study] | None] = None
+
+
+@dataclass(frozen=True)
+class AfterLoading:
+    """Lets the browser fetch its scripts while the data loads, but holds the pages back."""
+
+    app: ASGIApp
+    loading: Future[None]
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket":
+            await asyncio.wrap_future(self.loading)
+        await self.app(scope, receive, send)
 
 
 @dataclass(frozen=True)

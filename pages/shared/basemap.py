@@ -11,7 +11,8 @@ from engine.streets import CREDIT, StreetMap
 from engine.study import Study
 from pages.shared.session import current_settings
 
-MOST_DOTS = 5000
+MOST_DOTS = 2500
+BLOCK_M = 150  # one patch of land for each, since overlapping patches are slow to draw
 SAMPLE_SHORE = SAMPLE_FOLDER / "land.geojson"
 # Without a shore the ground is grey, since a blank area need not be water.
 LIGHT = {"water": "#DDE6ED", "blank": "#ECECEA", "land": "#FAF9F6", "detail": "#B9BBC0"}
@@ -58,10 +59,12 @@ def _is_online() -> bool:
 def _offline_style(city: City, streets: StreetMap | None, dark: bool) -> str:
     """A style that holds its own data: a dot for each public place, and any streets and shore."""
     places = city.places.iloc[city.shown].nlargest(MOST_DOTS, "visitors")
+    dots, blocks = places[["lon", "lat"]], places[["x", "y"]] // BLOCK_M
     shore = json.loads(SAMPLE_SHORE.read_bytes())["coordinates"] if city.synthetic else []
     sources = {
         "shore": _source("MultiPolygon", shore),
-        "dots": _source("MultiPoint", places[["lon", "lat"]].round(4).to_numpy().tolist()),
+        "dots": _source("MultiPoint", dots.round(4).to_numpy().tolist()),
+        "blocks": _source("MultiPoint", dots[~blocks.duplicated()].round(4).to_numpy().tolist()),
         "streets": _source("MultiLineString", streets.lines if streets else []),
     }
     if streets:
@@ -82,7 +85,7 @@ def _layers(ground: str, land: str, detail: str) -> list[dict[str, object]]:
     return [
         {"id": "ground", "type": "background", "paint": {"background-color": ground}},
         {"id": "land", "type": "fill", "source": "shore", "paint": {"fill-color": land}},
-        {"id": "built-up", "type": "circle", "source": "dots", "paint": built_up},
+        {"id": "built-up", "type": "circle", "source": "blocks", "paint": built_up},
         {"id": "streets", "type": "line", "source": "streets", "paint": {"line-color": detail}},
         {"id": "places", "type": "circle", "source": "dots", "paint": specks},
     ]

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from threading import Lock, Thread, main_thread
+from threading import Lock, Timer
 
 import streamlit as st
 
@@ -14,6 +14,8 @@ from engine.routing.suggestion import suggested_request
 from engine.study import Study
 from pages.shared.workspace import Workspace, workspace
 
+DRAWING_SECONDS = 2.0  # first leave the processor to the browser, which is drawing this page
+
 _one_at_a_time = Lock()
 
 
@@ -22,15 +24,18 @@ def prefetch_routes() -> None:
     space = workspace()
     if Served.data and st.session_state.get("prefetched") is not space.study:
         st.session_state["prefetched"] = space.study
-        Thread(target=_plan_ahead, args=(space, space.study), daemon=True).start()
+        timer = Timer(DRAWING_SECONDS, _plan_ahead, (space, space.study))
+        timer.daemon = True
+        timer.start()
 
 
 def _plan_ahead(space: Workspace, study: Study) -> None:
     def stop_if_unwanted(share_done: float = 0, step: str = "") -> None:
-        if space.study is not study or not main_thread().is_alive():
+        if space.study is not study:
             raise CancelledError
 
-    with _one_at_a_time, suppress(CancelledError, InputError):
+    # A pool refuses work with RuntimeError while Python exits. A page meets any real fault anew.
+    with _one_at_a_time, suppress(CancelledError, InputError, RuntimeError):
         stop_if_unwanted()
         ahead = replace(study, progress=stop_if_unwanted)
         ahead.routes(suggested_request(ahead.knowledge, date.today()))
