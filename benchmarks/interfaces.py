@@ -41,7 +41,9 @@ def main(args: list[str]) -> dict[str, object]:
                 rows = dict(_starts(browser, folder))
             else:
                 sources = inputs[part]()
-                rows = dict(_commands(sources, folder)) | dict(_actions(browser, sources))
+                evaluates = part != "enlarged"  # seven fits of that city take minutes
+                rows = dict(_commands(sources, folder, evaluates))
+                rows |= _actions(browser, sources, evaluates)
             print_table(part, pd.Series(rows).to_frame("value"))
             figures[part] = {label: round(value, 2) for label, value in rows.items()}
     return figures
@@ -51,14 +53,14 @@ def _arguments(sources: Sources) -> list[str]:
     return [f"{sources.checkins[0]}", f"--friends={sources.friends}", f"--venues={sources.venues}"]
 
 
-def _commands(sources: Sources, folder: Path) -> Iterator[tuple[str, float]]:
-    commands = {
+def _commands(sources: Sources, folder: Path, evaluates: bool) -> Iterator[tuple[str, float]]:
+    commands: dict[str, list[str]] = {
         "check": [],
         "places": [],
         "next": [f"--queries={_write_queries(sources, folder)}"],
         "route": ["--start=Union Square", "--at=2010-06-05T10:00", "--hours=4"],
         "report": [f"--out={folder / 'report.html'}"],
-        "evaluate": [],
+        **({"evaluate": []} if evaluates else {}),
     }
     for command, options in commands.items():
         memory_mb, seconds = timed(partial(_run, command, *_arguments(sources), *options))
@@ -87,18 +89,18 @@ def _run(*arguments: str) -> float:
     return megabytes(usage)
 
 
-def _actions(browser: Browser, sources: Sources) -> Iterator[tuple[str, float]]:
+def _actions(browser: Browser, sources: Sources, evaluates: bool) -> Iterator[tuple[str, float]]:
     with dashboard(*_arguments(sources)) as server:
         visitor = Visitor.of(browser, server.url)
         visitor.open()
-        for label, action in _clicks(visitor).items():
+        for label, action in _clicks(visitor, evaluates).items():
             yield f"{label}, s", _seconds_to_drawn(visitor, action)
         visitor.page.context.close()
         server.process.terminate()
         yield "Server, MB", megabytes(os.wait4(server.process.pid, 0)[2])
 
 
-def _clicks(visitor: Visitor) -> dict[str, Callable[[], None]]:
+def _clicks(visitor: Visitor, evaluates: bool) -> dict[str, Callable[[], None]]:
     page = visitor.page
 
     def press(text: str) -> Callable[[], None]:
@@ -123,7 +125,7 @@ def _clicks(visitor: Visitor) -> dict[str, Callable[[], None]]:
         "Routes: another route": page.get_by_test_id("stRadio").get_by_text("━━").nth(1).click,
         "Open Tuning": link("Tuning"),
         "Tuning: sampler traces": press("Next stop"),
-        "Open Evaluation, which fits every method": link("Evaluation"),
+        **({"Open Evaluation, which fits every method": link("Evaluation")} if evaluates else {}),
     }
 
 

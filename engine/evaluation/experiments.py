@@ -19,6 +19,8 @@ from engine.privacy import enough_people
 from engine.progress import Progress, no_progress
 from engine.settings.next_stop import NextStopSettings
 
+# Each case scores every place, so with all cases the time would grow with the city's size squared.
+MOST_CASES = 3000
 EDIT_DISTANCE = "edit distance"
 TOPIC_METHODS = ("sstrec-plus", "sstrec", "pbm")
 TOPIC_COUNTS = (2, 5, 10, 20, 50, 100)
@@ -95,7 +97,7 @@ def run_experiment(
 
     A cohort with too few people to show is left out.
     """
-    split = experiment.split(city)
+    split = experiment.split(city).sampled(MOST_CASES, seed)
     require_enough_cases(len(split.cases), city)
     entrants = [
         (method, topics)

@@ -35,6 +35,14 @@ class Split:
         times = pd.DatetimeIndex(self.cases["time"])
         return Queries(travellers, self.cases["previous"].to_numpy(), times)
 
+    def sampled(self, most_cases: int, seed: int) -> "Split":
+        """With at most this many of the cases. What is hidden from training stays the same."""
+        drawn = np.random.default_rng(seed).permutation(len(self.cases))[:most_cases]
+        cases = self.cases.iloc[np.sort(drawn)]
+        return replace(
+            self, cases=cases, hidden=self.hidden[self.hidden["user"].isin(cases["user"])]
+        )
+
 
 def split_last_steps(city: City, steps_ahead: int = 1) -> Split:
     """The next-stop protocol: hide each user's last step to a new place, and all that follows.

@@ -95,3 +95,11 @@ def test_four_cases_are_too_few_to_report():
     rows += [row for place in "abcd" for row in walk(f"only-{place}", place)]
     with pytest.raises(MissingInputError, match="Fewer than 5 people"):
         results_of("one-step", make_city(rows))
+
+
+@pytest.mark.parametrize("name", ["one-step", "three-steps"])
+def test_a_large_city_is_tested_on_a_sample_of_its_cases(name, monkeypatch):
+    monkeypatch.setattr("engine.evaluation.experiments.MOST_CASES", 10)
+    experiment = replace(EXPERIMENTS[name], methods=("markov",))
+    results = run_experiment(experiment, make_city(ring_walks()), QUICK, 0)
+    assert results["cases"].max() == 10
