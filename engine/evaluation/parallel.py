@@ -6,12 +6,12 @@ from functools import partial
 from threading import Event
 from typing import TypeVar
 
+from engine.compiled import THREADS
 from engine.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-THREADS = 2
 REPORT_SECONDS = 0.05
 UNFINISHED_CREDIT = 0.8  # the most that work under way counts for, since more stages may follow
 

@@ -11,13 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Floats
+from engine.compiled import THREADS
 from engine.next_stop.convergence import Convergence
 from engine.next_stop.gibbs import BY_POPULARITY, Counts, People, State, Steps, sweep
 from engine.next_stop.matrices import tally
 from engine.progress import Progress
 from engine.settings.next_stop import NextStopSettings
 
-THREADS = 2
 DRAWS_A_STEP = 3
 # The share of steps that start by topic. Chains that started alike would agree for no reason.
 START_SHARES = (0.8, 0.2)
