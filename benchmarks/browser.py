@@ -21,14 +21,16 @@ CHROMIUM = next(
 QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SAUNTER = (str(Path(sys.executable).with_name("saunter")),)
 STILL_MS = 400  # a page counts as settled once nothing has run for this long
-SETTLED = """(stillMs) => {
+IS_IDLE = """() => {
   const app = document.querySelector('[data-testid="stApp"]');
   const busy = '[data-stale="true"], [data-testid="stSkeleton"], [data-testid="stAppSkeleton"]';
-  const idle = app?.dataset.testScriptState === "notRunning" && document.querySelector("h1")
+  return app?.dataset.testScriptState === "notRunning" && document.querySelector("h1")
     && !document.querySelector(busy);
-  window.idleSince = idle ? (window.idleSince ?? performance.now()) : null;
-  return idle && performance.now() - window.idleSince > stillMs;
 }"""
+SETTLED = f"""(stillMs) => {{
+  window.idleSince = ({IS_IDLE})() ? (window.idleSince ?? performance.now()) : null;
+  return window.idleSince && performance.now() - window.idleSince > stillMs;
+}}"""
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 from playwright.sync_api import Browser
 
-from benchmarks.browser import SAUNTER, STILL_MS, Visitor, chromium, dashboard
+from benchmarks.browser import SAUNTER, Visitor, chromium, dashboard
 from benchmarks.datasets import enlarged_sources, public_sources
+from benchmarks.drawing import seconds_to_drawn, wait_until_drawn
 from benchmarks.journeys import upload
 from benchmarks.measure import megabytes, print_table, timed
 from engine.intake import Sources, sample_sources
@@ -94,7 +95,7 @@ def _actions(browser: Browser, sources: Sources, evaluates: bool) -> Iterator[tu
         visitor = Visitor.of(browser, server.url)
         visitor.open()
         for label, action in _clicks(visitor, evaluates).items():
-            yield f"{label}, s", _seconds_to_drawn(visitor, action)
+            yield f"{label}, s", seconds_to_drawn(visitor.page, action)
         visitor.page.context.close()
         server.process.terminate()
         yield "Server, MB", megabytes(os.wait4(server.process.pid, 0)[2])
@@ -127,13 +128,6 @@ def _clicks(visitor: Visitor, evaluates: bool) -> dict[str, Callable[[], None]]:
         "Tuning: sampler traces": press("Next stop"),
         **({"Open Evaluation, which fits every method": link("Evaluation")} if evaluates else {}),
     }
-
-
-def _seconds_to_drawn(visitor: Visitor, action: Callable[[], None]) -> float:
-    started = time.perf_counter()
-    action()
-    visitor.settle()
-    return time.perf_counter() - started - STILL_MS / 1000
 
 
 def _starts(browser: Browser, folder: Path) -> Iterator[tuple[str, float]]:

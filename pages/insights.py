@@ -61,17 +61,20 @@ def chosen_view(toolbar: DeltaGenerator) -> str:
 
 header("Insights", BIAS_NOTE)
 toolbar = st.container(horizontal=True, vertical_alignment="center")
-key = chosen_view(toolbar)
+# With a slot for whatever may stand above it, the map stays in place from one topic to the next.
+question, finding, controls = st.container(), st.container(), st.container()
+with question:
+    key = chosen_view(toolbar)
 study = current_study()
 with toolbar.popover("Filters", icon=":material/filter_list:"), st.container(width=FILTERS_PX):
     choices = replace(kept_choices(study), visits=visit_filter(study.city))
 
-st.subheader(VIEWS[key].question, anchor=False)
+question.subheader(VIEWS[key].question, anchor=False)
 if filters := filter_in_words(choices.visits):
-    st.badge(literal(filters), icon=":material/filter_list:")
-finding = st.container()
+    question.badge(literal(filters), icon=":material/filter_list:")
 with explained():
-    choices = view_controls(key, study, choices)
+    with controls:
+        choices = view_controls(key, study, choices)
     show_insight(answer(study, key, choices), finding, pick_site if key == "site" else None)
 with toolbar:
     report_button(study, choices)

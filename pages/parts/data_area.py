@@ -8,8 +8,9 @@ from engine.intake import Dataset
 from engine.palette import BLUE, VERMILION, rgba
 from engine.settings.intake import AreaSettings
 from pages.parts.data_options import settings_inputs
+from pages.shared.layers import discs, labels
 from pages.shared.layout import attempt, explained
-from pages.shared.maps import layer, show_map, text_layer, view_of
+from pages.shared.maps import show_map, view_of
 from pages.shared.session import change_settings, choose_city, current_settings
 from pages.shared.text import literal
 from pages.shared.workspace import workspace
@@ -64,22 +65,11 @@ def _map(cities: pd.DataFrame, current: str) -> None:
     dots = cities[["lat", "lon"]].assign(
         tip=cities["name"],
         number=cities.index,
-        radius=np.maximum(size * LARGEST_DOT_PX, SMALLEST_DOT_PX),
+        size=np.maximum(size * LARGEST_DOT_PX, SMALLEST_DOT_PX),
         colour=cities["name"].map(lambda name: rgba(VERMILION if name == current else BLUE, 190)),
     )
-    labels = cities.head(LABELLED_CITIES)[["lat", "lon"]].assign(text=cities["name"])
-    layers = [
-        layer(
-            "ScatterplotLayer",
-            "cities",
-            dots,
-            get_position=["lon", "lat"],
-            get_radius="radius",
-            radius_units="'pixels'",
-            get_fill_color="colour",
-        ),
-        text_layer("names", labels, get_pixel_offset=[0, -LARGEST_DOT_PX - 8]),
-    ]
+    names = cities.head(LABELLED_CITIES)[["lat", "lon"]].assign(text=cities["name"])
+    layers = [discs("cities", dots), labels("names", names, above_px=LARGEST_DOT_PX + 8)]
     show_map(
         layers,
         view_of(cities["lat"], cities["lon"], share=0.9),

@@ -99,15 +99,19 @@ def main_controls(city: City, request: RouteRequest) -> None:
 
 
 def more_controls(city: City, request: RouteRequest) -> None:
+    """Sent only when opened, since its lists of places would slow every click."""
+    title = "More choices: interests, a meal, a round trip"
+    more = st.expander(title, key="route.more", on_change="rerun")
+    if not more.open:
+        return
     names = workspace().study.cached(place_names, city)
-    with st.expander("More choices: interests, a meal, a round trip"):
-        taste, shape, places = st.columns(3, gap="medium")
-        with taste:
-            _taste_controls(city, request)
-        with shape:
-            _shape_controls(request, names)
-        with places:
-            _place_controls(request, names)
+    taste, shape, places = more.columns(3, gap="medium")
+    with taste:
+        _taste_controls(city, request)
+    with shape:
+        _shape_controls(request, names)
+    with places:
+        _place_controls(request, names)
 
 
 def _shape_controls(request: RouteRequest, names: PlaceNames) -> None:

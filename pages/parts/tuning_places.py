@@ -10,8 +10,9 @@ from engine.tuning.cluster_curve import cluster_curve, elbow
 from engine.tuning.spreads import size_spread
 from pages.parts.evaluation_charts import histogram, lines
 from pages.parts.tuning_draft import adopt
+from pages.shared.layers import discs
 from pages.shared.layout import attempt
-from pages.shared.maps import layer, show_map, view_of
+from pages.shared.maps import show_map, view_of
 from pages.shared.session import current_study
 
 MOST_ON_THE_MAP = 3000
@@ -40,21 +41,14 @@ def _map(city: City, is_clustered: bool) -> None:
         {
             "lat": place.lat,
             "lon": place.lon,
-            "radius": place.spread_m,
+            "size": place.spread_m,
             "colour": rgba(series_colour(number if is_clustered else 0), OPACITY),
             "tip": f"{place.name}\n{place.visitors:,} visitors, {place.spread_m:,.0f} m",
         }
         for number, place in enumerate(places.itertuples())
     )
-    circles = layer(
-        "ScatterplotLayer",
-        "places",
-        rows.sort_values("radius", ascending=False),
-        get_position=["lon", "lat"],
-        get_radius="radius",
-        get_fill_color="colour",
-        radius_min_pixels=3,
-    )
+    rows = rows.sort_values("size", ascending=False)
+    circles = discs("places", rows, radius_units="'meters'", radius_min_pixels=3, stroked=False)
     show_map([circles], view_of(rows["lat"], rows["lon"], 0.85), key="tuning.map", height_px=420)
     notes = ["Homes and places with too few visitors are left out."]
     if len(rows) < len(city.shown):

@@ -10,9 +10,13 @@ from engine.palette import rgba, series_colour
 from engine.routing import Route
 from engine.study import Study
 from engine.tuning.comparison import shared_request
-from pages.shared.maps import layer, legend, show_map, view_of
+from pages.shared.layers import discs
+from pages.shared.maps import legend, show_map, view_of
+from pages.shared.route_lines import Way, route_lines, route_positions
 from pages.shared.session import current_study
 from pages.shared.text import literal
+
+LINE_PX, STOP_PX = 4, 7
 
 
 def example_route() -> None:
@@ -36,25 +40,11 @@ def routes_side_by_side(studies: Mapping[str, Study]) -> None:
 
 
 def _map(routes: Mapping[str, Route], colours: Mapping[str, str]) -> None:
-    paths = pd.DataFrame(
-        {"path": [list(point) for leg in route.legs for point in leg.line], "colour": rgba(colour)}
-        for route, colour in zip(routes.values(), colours.values(), strict=True)
+    ways = [Way(route, rgba(colours[name]), LINE_PX) for name, route in routes.items()]
+    stops = pd.DataFrame(
+        {"lat": stop.lat, "lon": stop.lon, "tip": stop.name, "colour": way.colour, "size": STOP_PX}
+        for way in ways
+        for stop in way.route.stops
     )
-    spots = pd.DataFrame(
-        {"lat": spot.lat, "lon": spot.lon, "tip": spot.name, "colour": rgba(colours[name])}
-        for name, route in routes.items()
-        for spot in route.stops
-    )
-    layers = [
-        layer("PathLayer", "ways", paths, get_path="path", get_color="colour", width_min_pixels=3),
-        layer(
-            "ScatterplotLayer",
-            "stops",
-            spots,
-            get_position=["lon", "lat"],
-            get_fill_color="colour",
-            radius_min_pixels=6,
-        ),
-    ]
-    lon, lat = zip(*paths["path"].sum(), strict=True)
-    show_map(layers, view_of(lat, lon), key="tuning.routes", height_px=460)
+    view = view_of(*route_positions(list(routes.values())))
+    show_map([*route_lines(ways), discs("stops", stops)], view, key="tuning.routes", height_px=460)

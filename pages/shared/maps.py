@@ -1,4 +1,4 @@
-"""Maps: safe layers, a view that fits, and clicks on things or on empty spots."""
+"""Maps: a view that fits, and clicks on things or on empty spots."""
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
@@ -12,49 +12,25 @@ from numpy.typing import ArrayLike, NDArray
 from pydeck.bindings.json_tools import serialize
 
 from engine.geo import EARTH_RADIUS_M, Plane
-from engine.palette import rgba
-from pages.shared.basemap import is_dark, map_style
-from pages.shared.text import map_literal
+from pages.shared.basemap import map_style
+from pages.shared.layers import discs
 from pages.shared.workspace import workspace
 
 Clicked = dict[str, Any]
+OnClick = Callable[[str, Clicked], None]
 
 HEIGHT_PX = 560
 WORLD_PX = 512  # the width of the globe at zoom 0
 FIT_PX = (330, 420)  # across and down: no wider than a phone
 CLOSEST_ZOOM = 15.5
 # A fine grid inside a coarse one: points a side, and width in multiples of what is in view.
-GRIDS = ((60, 1.6), (36, 6.0))
+GRIDS = ((44, 1.6), (20, 6.0))
 SMALLEST_GRID_M = 1500
 
 
 class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
     def to_json(self) -> str:
         return str(serialize(self, compact=True))
-
-
-def layer(kind: str, name: str, rows: pd.DataFrame, **properties: Any) -> pydeck.Layer:
-    """A deck.gl layer. Every column goes to the browser, so pass only what may be shown.
-
-    With a `tip` column the layer has tooltips and can be clicked.
-    """
-    columns = list(rows.columns)
-    records = [dict(zip(columns, map(_safe, row), strict=True)) for row in _plain_values(rows)]
-    return pydeck.Layer(kind, records, id=name, pickable="tip" in rows, **properties)
-
-
-def text_layer(name: str, rows: pd.DataFrame, **properties: Any) -> pydeck.Layer:
-    """Writes the `text` column at `lat` and `lon`, in any script."""
-    style = {
-        "get_position": ["lon", "lat"],
-        "get_text": "text",
-        "get_size": 13,
-        "get_color": rgba("#F0F2F6" if is_dark() else "#1B1F27"),
-        "character_set": "'auto'",
-        "font_family": "'sans-serif'",
-        "font_weight": 600,
-    }
-    return layer("TextLayer", name, rows, **(style | properties))
 
 
 def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
@@ -70,11 +46,10 @@ def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
         spots_m = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
         lats, lons = plane.to_degrees(spots_m[np.abs(spots_m).max(axis=1) >= covered_m])
         covered_m = reach_m
-        grids.append(pd.DataFrame({"lat": lats, "lon": lons, "r": round(spacing_m / np.sqrt(2))}))
+        radius_m = round(spacing_m / np.sqrt(2))
+        grids.append(pd.DataFrame({"lat": lats, "lon": lons, "size": radius_m}))
     rows = pd.concat(grids, ignore_index=True).round(4).assign(tip=tip)
-    return layer(
-        "ScatterplotLayer", "grid", rows, get_position=["lon", "lat"], get_radius="r", opacity=0
-    )
+    return discs("grid", rows, radius_units="'meters'", get_fill_color="[0, 0, 0]", opacity=0)
 
 
 def view_of(lat: ArrayLike, lon: ArrayLike, share: float = 1.0, **view: Any) -> pydeck.ViewState:
@@ -91,7 +66,7 @@ def show_map(
     view: pydeck.ViewState,
     *,
     key: str,
-    on_click: Callable[[str, Clicked], None] | None = None,
+    on_click: OnClick | None = None,
     height_px: int = HEIGHT_PX,
 ) -> None:
     """Draw the layers. `on_click` gets the layer's name and the row, before the page reruns."""
@@ -122,15 +97,6 @@ def legend(colours: Mapping[str, str]) -> None:
         for label, colour in colours.items()
     )
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:0 1.2em;font-size:.87em">{entries}</div>')
-
-
-def _safe(value: object) -> object:
-    return map_literal(value) if isinstance(value, str) else value
-
-
-def _plain_values(rows: pd.DataFrame) -> list[list[Any]]:
-    """Rounded, and with None for NaN, which JSON lacks."""
-    return list(rows.round(5).astype(object).where(rows.notna(), None).to_numpy().tolist())
 
 
 def _extent(

@@ -1,0 +1,57 @@
+"""A route's way on a map: a line where it follows the streets, and dots where it is an estimate."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pydeck
+
+from engine.arrays import Floats
+from engine.geo import distance_m
+from engine.routing import Leg, Route
+from pages.shared.layers import discs, lines
+
+DOTS_ACROSS = 70
+SHORTEST_SPAN_M = 600
+
+
+class Way(NamedTuple):
+    route: Route
+    colour: list[int]
+    width_px: float
+
+
+def route_positions(routes: Sequence[Route]) -> tuple[Floats, Floats]:
+    """The latitudes and the longitudes that the routes pass through."""
+    lon, lat = np.transpose([at for route in routes for leg in route.legs for at in leg.line])
+    return lat, lon
+
+
+def route_lines(ways: Sequence[Way]) -> list[pydeck.Layer]:
+    """The last way lies on top."""
+    lat, lon = route_positions([way.route for way in ways])
+    span_m = max(float(distance_m(lat.min(), lon.min(), lat.max(), lon.max())), SHORTEST_SPAN_M)
+    paths, dots = [], []
+    for route, colour, width_px in ways:
+        for leg in route.legs:
+            if leg.follows_streets:
+                path = np.round(leg.line, 5).tolist()
+                paths.append({"path": path, "colour": colour, "size": width_px})
+            else:
+                dots += [
+                    {"lat": dot_lat, "lon": dot_lon, "colour": colour, "size": width_px / 2}
+                    for dot_lon, dot_lat in _spaced(leg, span_m / DOTS_ACROSS)
+                ]
+    layers = [discs("estimates", pd.DataFrame(dots), stroked=False)]
+    return [*layers, lines("streets", pd.DataFrame(paths))] if paths else layers
+
+
+def _spaced(leg: Leg, spacing_m: float) -> Floats:
+    """Longitudes and latitudes at even steps along a leg."""
+    stretches = []
+    for start, end in pairwise(leg.line):
+        count = max(1, round(float(distance_m(*start[::-1], *end[::-1])) / spacing_m))
+        stretches.append(np.linspace(start, end, count, endpoint=False))
+    return np.concatenate(stretches)
