@@ -16,7 +16,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.browser import SAUNTER, Visitor, chromium, dashboard
 from benchmarks.datasets import enlarged_sources, public_sources
-from benchmarks.drawing import seconds_to_drawn, wait_until_drawn
+from benchmarks.drawing import seconds_to_drawn
 from benchmarks.journeys import upload
 from benchmarks.measure import megabytes, print_table, timed
 from engine.intake import Sources, sample_sources

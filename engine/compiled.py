@@ -7,8 +7,6 @@ import numba
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-THREADS = 2  # how many compiled loops run side by side; no result depends on it
-
 
 def compiled(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and release the GIL while running.

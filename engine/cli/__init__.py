@@ -1,5 +1,7 @@
 """The command line. Each command imports the engine only when it runs, so that help is instant."""
 
+import gc
+import os
 import signal
 import sys
 from io import TextIOWrapper
@@ -18,6 +20,7 @@ from engine.errors import InputError
 
 BAD_INPUT = 2
 SIGNALLED = 128
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
@@ -38,6 +41,7 @@ for command in (app, check, places, next_stop, route, evaluate, report, download
 
 def main() -> None:
     _exit_tidily_on_signals()
+    _spare_the_processor()
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a name may have letters that the locale lacks
     try:
@@ -45,6 +49,12 @@ def main() -> None:
     except (InputError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(BAD_INPUT)
+
+
+def _spare_the_processor() -> None:
+    """Importing makes many objects and no garbage. BLAS's idle threads would spin beside ours."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _exit_tidily_on_signals() -> None:

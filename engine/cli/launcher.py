@@ -5,6 +5,7 @@ import socket
 import tomllib
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -15,10 +16,12 @@ from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
 from engine.cli.options import Data
-from engine.cli.serving import AfterLoading, BrowserCookie, Served
+from engine.cli.serving import AfterLoading, PageHeaders, Served
 from engine.errors import InputError, MissingInputError
 from engine.locations import APP_FOLDER
 from engine.settings import Settings
+
+HEAVY_SCRIPTS = ("DeckGlJsonChart", "DataFrame", "arrowFormatUtils", "embed")
 
 
 def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str | None) -> None:
@@ -39,7 +42,7 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
 
     middleware = [
         Middleware(TrustedHostMiddleware, allowed_hosts=config["server.allowedHosts"]),
-        Middleware(BrowserCookie),
+        Middleware(PageHeaders, _heavy_scripts()),
         Middleware(AfterLoading, loading),
     ]
     routes = [Route("/places", _to_first_page)]
@@ -57,6 +60,12 @@ def _load(data: Data) -> None:
         _ = study.ranking
     Served.data = (data.sources(), study)
     gc.freeze()  # Streamlit collects garbage after every click, and need not search the libraries
+
+
+def _heavy_scripts() -> list[str]:
+    """Those for maps, tables and charts, which Streamlit fetches only once it has one to draw."""
+    folder = Path(st.__file__).parent / "static/static/js"
+    return [f"static/js/{js.name}" for name in HEAVY_SCRIPTS for js in folder.glob(f"{name}.*.js")]
 
 
 def _to_first_page(request: Request) -> RedirectResponse:

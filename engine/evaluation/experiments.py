@@ -10,11 +10,11 @@ from engine.city import City
 from engine.errors import MissingInputError
 from engine.evaluation.cohorts import cohort_members
 from engine.evaluation.metrics import interval_text, mean_intervals, rank_scores
-from engine.evaluation.parallel import for_each
 from engine.evaluation.ranks import held_out_ranks
 from engine.evaluation.sequences import STEPS_AHEAD, edit_distances
 from engine.evaluation.splits import Split, split_at_date, split_last_steps
 from engine.next_stop import METHODS, NextStopModel, fit_next_stop
+from engine.parallel import for_each
 from engine.privacy import enough_people
 from engine.progress import Progress, no_progress
 from engine.settings.next_stop import NextStopSettings

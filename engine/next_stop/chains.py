@@ -1,7 +1,6 @@
 """Runs the sampler's chains and averages their samples."""
 
 from collections.abc import Container
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial, reduce
 from operator import add
@@ -11,10 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Floats
-from engine.compiled import THREADS
 from engine.next_stop.convergence import Convergence
 from engine.next_stop.gibbs import BY_POPULARITY, Counts, People, State, Steps, sweep
 from engine.next_stop.matrices import tally
+from engine.parallel import for_each
 from engine.progress import Progress
 from engine.settings.next_stop import NextStopSettings
 
@@ -23,8 +22,8 @@ DRAWS_A_STEP = 3
 START_SHARES = (0.8, 0.2)
 FIRST_SWEEPS = 100
 MAX_UPDATES = 40_000_000
-STEPS_BETWEEN_REPORTS = 400_000
 SWEEP_OVERHEAD_STEPS = 10_000
+LEARNING = "Learning where people go next"
 
 
 class Priors(NamedTuple):
@@ -120,7 +119,7 @@ def run_chains(
     burn_in, sweeps = settings.burn_in, settings.sweeps or FIRST_SWEEPS
     while True:
         sampled = range(burn_in + sweeps, burn_in, -settings.thinning)
-        _run(chains, sampled, max(1, STEPS_BETWEEN_REPORTS // (steps * len(chains))), progress)
+        for_each(chains, partial(_sample, sampled), progress, LEARNING)
         convergence = Convergence(np.array([chain.trace for chain in chains]), burn_in)
         burn_in, sweeps = burn_in + sweeps, 2 * sweeps
         if settings.sweeps or convergence.converged or (burn_in + sweeps) * steps > MAX_UPDATES:
@@ -135,13 +134,10 @@ def run_chains(
     )
 
 
-def _run(chains: list[Chain], sampled: range, stride: int, progress: Progress) -> None:
-    """Take the chains to the last sampled sweep, reporting after every `stride` sweeps."""
-    for chain in chains:
-        chain.forget_samples()
+def _sample(sampled: range, chain: Chain, progress: Progress) -> None:
+    """Take the chain to the last sampled sweep."""
+    chain.forget_samples()
     end = max(sampled)
-    with ThreadPoolExecutor(THREADS) as pool:
-        for done in range(len(chains[0].trace), end, stride):
-            progress(done / end, "Learning where people go next")
-            sweeps = min(stride, end - done)
-            list(pool.map(partial(Chain.advance, sweeps=sweeps, sampled=sampled), chains))
+    for done in range(len(chain.trace), end):
+        progress(done / end, LEARNING)
+        chain.advance(1, sampled)

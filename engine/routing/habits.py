@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.ndimage import convolve1d
 from scipy.special import gammaincc
 
 from engine.arrays import Flags, Floats, Ints
@@ -23,7 +22,7 @@ QUIET_DAY_SHARE = 0.25  # of what those days would bring an average place
 QUIET_BY_CHANCE = 0.001
 # Each day alone, the working week and the weekend: few visitors can only tell the last two apart.
 DAY_SETS = np.vstack([np.eye(DAYS_A_WEEK), [1, 1, 1, 1, 1, 0, 0], [0, 0, 0, 0, 0, 1, 1]])
-HOUR_SMOOTHING = (0.05, 0.2, 0.5, 0.2, 0.05)
+HOUR_SMOOTHING = {-2: 0.05, -1: 0.2, 0: 0.5, 1: 0.2, 2: 0.05}  # by hours away
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +51,7 @@ def visiting_habits(city: City) -> Habits | None:
 
     of_kind = pd.DataFrame(by_hour).groupby(city.places["kind"].to_numpy()).transform("sum")
     hour_shares = _shares(by_hour + HOUR_PSEUDO_VISITS * _shares(of_kind.to_numpy()))
-    smooth = convolve1d(hour_shares, HOUR_SMOOTHING, axis=1, mode="wrap")
+    smooth = sum(share * np.roll(hour_shares, by, axis=1) for by, share in HOUR_SMOOTHING.items())
     first_hour, hours = _shortest_spans(hour_shares)
     return Habits(
         first_hour=(first_hour - LEAD_HOURS) % HOURS_A_DAY,

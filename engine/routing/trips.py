@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 
-from engine.arrays import Flags, Floats, Ints
+from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.next_stop.gravity import decay, metres_between
 from engine.next_stop.matrices import one_hot, shares, tally
 from engine.next_stop.situations import NEWCOMER
+from engine.next_stop.softmax import Decisions, fit_softmax
 from engine.routing.route import Spot
 
 PSEUDO_STEPS = 10.0  # what gravity counts for, beside the steps seen at a place
@@ -103,9 +103,9 @@ def fit_trips(city: City) -> TripModel:
     outings = outings.iloc[:: ceil(len(outings) / wanted)]
     trips = Trips(*outings.assign(size=outings["size"] - 2).to_numpy(dtype=np.int64).T)
     own = _own(city, visits[visits["outing"].isin(outings.index)])
-    is_end = (city.shown == trips.start[:, None]) | (city.shown == trips.end[:, None])
-    weights = _fitted_weights(_features(traces, trips, own), shares(own.visits * ~is_end), is_end)
-    return TripModel(traces, weights)
+    on_offer = 1.0 * (city.shown != trips.start[:, None]) * (city.shown != trips.end[:, None])
+    decisions = Decisions(_features(traces, trips, own), on_offer, shares(own.visits * on_offer))
+    return TripModel(traces, fit_softmax(decisions, PRIOR_WEIGHTS, PRIOR_STRENGTH))
 
 
 def _nearest_place(city: City, spot: Spot) -> int:
@@ -161,16 +161,3 @@ def _category_taste(city: City, been: Floats, popularity: Floats) -> Floats:
     category, names = pd.factorize(city.places["category"].iloc[city.shown])
     members = one_hot(category, len(names))
     return np.asarray(been @ members / shares(popularity @ members) + PSEUDO_VISITS)[:, category]
-
-
-def _fitted_weights(features: Floats, taken: Floats, is_end: Flags) -> Floats:
-    """The likeliest weights, given each trip's stops as shares in `taken`."""
-
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        log_chances = log_softmax(np.where(is_end, -np.inf, features @ weights), axis=1)
-        drift = weights - PRIOR_WEIGHTS
-        surprise = -(taken[~is_end] @ log_chances[~is_end])
-        slope = np.tensordot(np.exp(log_chances) - taken, features)
-        return surprise + PRIOR_STRENGTH * drift @ drift / 2, slope + PRIOR_STRENGTH * drift
-
-    return np.asarray(minimize(loss, PRIOR_WEIGHTS, jac=True, method="L-BFGS-B").x)

@@ -5,7 +5,7 @@ import pandas as pd
 
 from engine.city import City
 from engine.city.clusters import by_k_means
-from engine.evaluation.parallel import for_each
+from engine.parallel import for_each
 from engine.progress import Progress, no_progress
 
 CLUSTER_COUNTS = (10, 25, 50, 90, 150, 250, 400, 600)

@@ -9,8 +9,8 @@ import pandas as pd
 from engine.arrays import Floats
 from engine.errors import MissingInputError
 from engine.evaluation.metrics import mean_intervals
-from engine.evaluation.parallel import for_each
 from engine.intake import Dataset
+from engine.parallel import for_each
 from engine.progress import Progress, no_progress
 from engine.ranking import ranked_places
 from engine.routing import RouteRequest

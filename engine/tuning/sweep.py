@@ -10,8 +10,8 @@ from engine.arrays import Floats
 from engine.errors import InputError
 from engine.evaluation.guide import Guide
 from engine.evaluation.metrics import mean_intervals
-from engine.evaluation.parallel import for_each
 from engine.memo import Memo
+from engine.parallel import for_each
 from engine.progress import Progress
 from engine.settings import Declaration, Settings, declaration
 from engine.study import Study

@@ -3,7 +3,7 @@ from threading import Barrier, Event, current_thread
 import pytest
 
 from engine.errors import InputError
-from engine.evaluation.parallel import for_each
+from engine.parallel import for_each
 from engine.progress import no_progress
 
 PATIENCE_SECONDS = 30

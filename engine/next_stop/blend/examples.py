@@ -1,7 +1,5 @@
 """Steps to learn the weights from, each described by a city that has not seen it."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import NamedTuple
 
@@ -10,16 +8,17 @@ import pandas as pd
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
-from engine.compiled import THREADS
 from engine.next_stop.blend.evidence import Evidence
 from engine.next_stop.blend.options import Options, Values
 from engine.next_stop.blend.weights import STARTING_WEIGHTS
+from engine.next_stop.chains import LEARNING
 from engine.next_stop.gravity import decay, metres_between
 from engine.next_stop.matrices import pick
 from engine.next_stop.queries import Traveller
 from engine.next_stop.situations import Histories, Situations
 from engine.next_stop.sstrec import Sstrec
 from engine.next_stop.topics import find_topics
+from engine.parallel import for_each
 from engine.progress import Progress, part_of
 from engine.settings.next_stop import NextStopSettings
 
@@ -28,7 +27,6 @@ MAX_FOLDS = 5
 RIVALS = 60
 PAIRS_A_BATCH = 2_000_000
 MAX_CASES_A_BATCH = 250
-LEARNING = "Learning what matters for a next stop"
 SHORT_RUN = {"chains": 1, "burn_in": 10, "sweeps": 12, "thinning": 3}
 
 
@@ -58,13 +56,13 @@ def held_out_examples(
 
 def _examples_of(
     fold: pd.DataFrame, city: City, settings: NextStopSettings, seed: int, progress: Progress
-) -> Iterator[Examples]:
+) -> list[Examples]:
     """Everything, down to the topics, is fitted again without the fold."""
     seen = city.only(~_given_away_by(city, fold))
     # As in real use, only a place that has enough other visitors can be the answer.
     cases = fold[fold["place"].isin(seen.shown)]
     if cases.empty:
-        return
+        return []
     progress(0, LEARNING)
     topics = find_topics(seen, settings.topics, seed)
     sstrec = Sstrec(seen, topics, settings, seed, part_of(progress, 0, 0.3))
@@ -72,11 +70,7 @@ def _examples_of(
     describe = partial(_described, Evidence(seen, sstrec), Histories(city), seed)
     size = min(MAX_CASES_A_BATCH, 1 + PAIRS_A_BATCH // len(seen.shown))
     batches = [cases.iloc[start : start + size] for start in range(0, len(cases), size)]
-    report = part_of(progress, 0.3, 1)
-    with ThreadPoolExecutor(THREADS) as pool:
-        for done, examples in enumerate(pool.map(describe, batches)):
-            report(done / len(batches), LEARNING)
-            yield examples
+    return for_each(batches, lambda batch, _: describe(batch), part_of(progress, 0.3, 1), LEARNING)
 
 
 def _folds(city: City, rng: np.random.Generator) -> list[pd.DataFrame]:

@@ -11,7 +11,7 @@ from scipy import sparse
 from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.next_stop.gravity import SOFTENING_M, metres_between
-from engine.next_stop.matrices import pick
+from engine.next_stop.matrices import pick, picked_product
 from engine.next_stop.situations import Situations
 
 Values = NDArray[np.floating]
@@ -40,8 +40,9 @@ class Options:
 
     def product(self, by_query: Values, by_place: sparse.csr_array) -> Values:
         """The wanted cells of `by_query @ by_place.T`, for a product that is nearly dense."""
-        used, columns = self._distinct_places
-        return pick((by_place[used] @ by_query.T).T, columns)
+        if len(self.places) > 1:
+            return picked_product(by_query, by_place, self.places)
+        return np.asarray((by_place[self.places[0]] @ by_query.T).T)
 
     def sparse_product(self, by_query: sparse.csr_array, to_places: sparse.csr_array) -> Values:
         """The wanted cells of `by_query @ to_places`."""

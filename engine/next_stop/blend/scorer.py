@@ -8,12 +8,14 @@ from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.next_stop.blend.evidence import Evidence
 from engine.next_stop.blend.examples import held_out_examples
+from engine.next_stop.blend.learning import learn_weights
 from engine.next_stop.blend.options import Options, Signals
-from engine.next_stop.blend.softmax import learn_weights
+from engine.next_stop.chains import LEARNING
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Situations
 from engine.next_stop.sstrec import Sstrec
 from engine.next_stop.topics import Topics
+from engine.parallel import both
 from engine.progress import Progress, part_of
 from engine.settings.next_stop import NextStopSettings
 
@@ -51,7 +53,11 @@ class Blend(Scorer):
 def fit_blend(
     city: City, topics: Topics, settings: NextStopSettings, seed: int, progress: Progress
 ) -> Blend:
-    sstrec = Sstrec(city, topics, settings, seed, part_of(progress, 0, 0.5))
-    examples = held_out_examples(city, settings, seed, part_of(progress, 0.5, 0.9))
-    weights = learn_weights(examples, progress=part_of(progress, 0.9, 1))
-    return Blend(Evidence(city, sstrec), weights)
+    def gather(report: Progress) -> Evidence:
+        return Evidence(city, Sstrec(city, topics, settings, seed, report))
+
+    def weigh(report: Progress) -> dict[str, float]:
+        examples = held_out_examples(city, settings, seed, part_of(report, 0, 0.9))
+        return learn_weights(examples, progress=part_of(report, 0.9, 1))
+
+    return Blend(*both(gather, weigh, progress, LEARNING))

@@ -104,7 +104,7 @@ class Company:
 
         Friends count only through `friends_visited`, which leaves out the present outing.
         """
-        overlap: Values = (places.astype(np.float32) @ self._voters_of).toarray(order="F")
+        overlap: Values = (places.astype(np.float32) @ self._voters_of).toarray()
         overlap[(who.friends + one_hot(who.user, overlap.shape[1])).nonzero()] = 0
         return overlap
 

@@ -60,10 +60,10 @@ class Trends:
         began = np.floor(options.who.began / SECONDS_AN_HOUR)
         # After the data ends, its last weeks are still the best guide. Its last hours are not.
         latest = np.minimum(began, self._hours.max(initial=0) + 1)
-        hours = self._hours[:, None]
         for name, length in WINDOW_HOURS.items():
             end = began if length < HOURS else latest
-            window = ((hours >= end - length) & (hours < end)).astype(np.float32).T
+            hours, end = self._hours, end[:, None]
+            window = ((hours >= end - length) & (hours < end)).astype(np.float32)
             expected = column(window @ self._totals) * options.of_places(self._usual)
             yield name, np.log((options.product(window, self._visits) + 1) / (expected + 1))
 

@@ -1,19 +1,32 @@
-"""Independent fits, two at a time."""
+"""Independent pieces of work, two at a time."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from functools import partial
+from operator import call
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from engine.compiled import THREADS
 from engine.progress import Progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+THREADS = 2  # no result depends on it
 REPORT_SECONDS = 0.05
 UNFINISHED_CREDIT = 0.8  # the most that work under way counts for, since more stages may follow
+
+
+def both(
+    first: Callable[[Progress], Item],
+    second: Callable[[Progress], Result],
+    progress: Progress,
+    step: str,
+) -> tuple[Item, Result]:
+    """Two different pieces of work, side by side."""
+    works: list[Callable[[Progress], Any]] = [first, second]
+    one, other = for_each(works, call, progress, step)
+    return one, other
 
 
 def for_each(
@@ -43,8 +56,7 @@ def for_each(
                 progress(1, step)
                 return results
             begun = sum(shares[n] for n, future in enumerate(futures) if future in waiting)
-            share_done = (len(done) + begun * UNFINISHED_CREDIT) / len(items)
-            progress(share_done, f"{step}: {len(done)} of {len(items)} done")
+            progress((len(done) + begun * UNFINISHED_CREDIT) / len(items), step)
     finally:
         stopped.set()
         pool.shutdown(wait=False, cancel_futures=True)
