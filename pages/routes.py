@@ -27,9 +27,10 @@ with st.container():
 map_column, route_column = st.columns(2, gap="medium")
 with route_column:
     chosen = route_choice(plan)
-    timeline(plan, chosen)
-with map_column:
+with map_column:  # sent before the timeline, since it takes longer to draw
     route_map(plan, chosen, request)
+with route_column:
+    timeline(plan, chosen)
 if request.user_id is not None:
     friends_panel(study, request.user_id)
 take_along(plan.routes[chosen], study.city)

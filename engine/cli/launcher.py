@@ -14,6 +14,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
+from streamlit.runtime.pages_manager import PagesManager
 
 from engine.cli.options import Data
 from engine.cli.serving import AfterLoading, PageHeaders, Served
@@ -21,7 +22,7 @@ from engine.errors import InputError, MissingInputError
 from engine.locations import APP_FOLDER
 from engine.settings import Settings
 
-HEAVY_SCRIPTS = ("DeckGlJsonChart", "DataFrame", "arrowFormatUtils", "embed")
+HEAVY_SCRIPTS = ("DeckGlJsonChart", "DataFrame", "arrowFormatUtils")
 
 
 def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str | None) -> None:
@@ -45,6 +46,7 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
         Middleware(PageHeaders, _heavy_scripts()),
         Middleware(AfterLoading, loading),
     ]
+    PagesManager.uses_pages_directory = False  # or the first visit gets a navigation of its own
     routes = [Route("/places", _to_first_page)]
     st.App(APP_FOLDER / "app.py", routes=routes, middleware=middleware).run(config=config)
 
@@ -63,7 +65,7 @@ def _load(data: Data) -> None:
 
 
 def _heavy_scripts() -> list[str]:
-    """Those for maps, tables and charts, which Streamlit fetches only once it has one to draw."""
+    """Those for maps and tables, which Streamlit fetches only once it has one to draw."""
     folder = Path(st.__file__).parent / "static/static/js"
     return [f"static/js/{js.name}" for name in HEAVY_SCRIPTS for js in folder.glob(f"{name}.*.js")]
 

@@ -52,5 +52,5 @@ class View:
         return View(self.study.changed({"ranking.method": method}), self.city)
 
     def listed(self, name: str = "Best", wanted: PlaceFilter | None = None) -> pd.DataFrame:
-        table = LISTS[name](ranked_places(self.city, self.ranking), self.city)
+        table = LISTS[name](self.study.cached(ranked_places, self.city, self.ranking), self.city)
         return narrowed(table, self.city, wanted or PlaceFilter())

@@ -36,9 +36,14 @@ def take_along(route: Route, city: City) -> None:
 
     parts = google_directions(route)
     in_parts = " Phones take only a few stops at a time, so it comes in parts." * (len(parts) > 1)
-    st.caption(f"Open the route in Google Maps, or scan a code with your phone.{in_parts}")
+    st.caption(f"Open the route in Google Maps.{in_parts}")
     with st.container(horizontal=True):
         for part in parts:
-            with st.container(width=QR_WIDTH, gap="xsmall"):
-                st.link_button(part.label, part.url, icon=":material/directions:", width="stretch")
-                st.image(part.qr_code, width=QR_WIDTH)
+            st.link_button(part.label, part.url, icon=":material/directions:")
+        codes = st.popover(
+            "Scan with a phone", icon=":material/qr_code_2:", key="route.codes", on_change="rerun"
+        )
+    if codes.open:
+        with codes.container(horizontal=True):
+            for part in parts:
+                st.image(part.qr_code, part.label, width=QR_WIDTH)

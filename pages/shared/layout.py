@@ -18,7 +18,7 @@ _PROBLEM = "problem_in_callback"
 def header(title: str, intro: str = "") -> None:
     """Every page starts with this. The title and the intro are Markdown."""
     if PagesManager.uses_pages_directory:
-        # On a fresh server, Streamlit runs a linked file in pages/ without app.py.
+        # A fresh `streamlit run` runs a linked file in pages/ without app.py.
         runpy.run_path(str(APP_FOLDER / "app.py"))
         st.stop()
     st.title(title, anchor=False)

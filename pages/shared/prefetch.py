@@ -14,7 +14,7 @@ from engine.routing.suggestion import suggested_request
 from engine.study import Study
 from pages.shared.workspace import Workspace, workspace
 
-DRAWING_SECONDS = 2.0  # first leave the processor to the browser, which is drawing this page
+DRAWING_SECONDS = 3.0  # first leave the processor to the browser, which is drawing this page
 
 _one_at_a_time = Lock()
 
