@@ -70,6 +70,10 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET_FLAGS)
 
 
+def page_link(page: Page, title: str) -> Locator:
+    return page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
+
+
 @dataclass
 class Visitor:
     """One person's browser. Requests that would leave the server are aborted and recorded."""
@@ -96,7 +100,7 @@ class Visitor:
 
     def go_to(self, title: str) -> None:
         """Follow a link in the sidebar."""
-        self.click(self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title))
+        self.click(page_link(self.page, title))
 
     def click(self, target: Locator) -> None:
         target.click()

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Locator, Page, Position
 
+from benchmarks.browser import page_link
 from benchmarks.drawing import drawn_at, seconds_to_drawn
 
 TOPICS = ("Who", "Movement", "Districts", "Change", "Crowding", "A site", "Behaviour")
-
-
-def page_link(page: Page, title: str) -> Locator:
-    return page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
 
 
 def timed_tour(page: Page) -> Iterator[tuple[str, float]]:
@@ -47,3 +44,4 @@ def timed_tour(page: Page) -> Iterator[tuple[str, float]]:
     yield "Routes: more choices", click(main.get_by_text("More choices"))
     yield "Open Tuning", go_to("Tuning")
     yield "Tuning: sampler traces", press("Next stop")
+    yield "Open Evaluation", go_to("Evaluation")

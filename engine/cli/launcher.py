@@ -3,26 +3,21 @@
 import gc
 import socket
 import tomllib
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.requests import Request
-from starlette.responses import RedirectResponse
-from starlette.routing import Route
 from streamlit.runtime.pages_manager import PagesManager
 
+from engine.cli.front_page import front_routes
 from engine.cli.options import Data
-from engine.cli.serving import AfterLoading, PageHeaders, Served
+from engine.cli.serving import AfterLoading, BrowserCookie, Served
 from engine.errors import InputError, MissingInputError
 from engine.locations import APP_FOLDER
 from engine.settings import Settings
-
-HEAVY_SCRIPTS = ("DeckGlJsonChart", "DataFrame", "arrowFormatUtils")
 
 
 def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str | None) -> None:
@@ -36,19 +31,23 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
 
     loading: Future[None] = Future()
     if _is_plain_sample(data):
-        loading = ThreadPoolExecutor(1).submit(_load, data)
+        loading = Served.background.submit(_load, data)
     else:  # bad input should end the command, before any browser opens
         _load(data)
         loading.set_result(None)
 
     middleware = [
         Middleware(TrustedHostMiddleware, allowed_hosts=config["server.allowedHosts"]),
-        Middleware(PageHeaders, _heavy_scripts()),
+        Middleware(BrowserCookie),
         Middleware(AfterLoading, loading),
     ]
     PagesManager.uses_pages_directory = False  # or the first visit gets a navigation of its own
-    routes = [Route("/places", _to_first_page)]
-    st.App(APP_FOLDER / "app.py", routes=routes, middleware=middleware).run(config=config)
+    app = st.App(APP_FOLDER / "app.py", routes=front_routes(), middleware=middleware)
+    try:
+        app.run(config=config)
+    finally:
+        Served.closing.set()
+        Served.background.shutdown(cancel_futures=True)
 
 
 def _is_plain_sample(data: Data) -> bool:
@@ -62,17 +61,6 @@ def _load(data: Data) -> None:
         _ = study.ranking
     Served.data = (data.sources(), study)
     gc.freeze()  # Streamlit collects garbage after every click, and need not search the libraries
-
-
-def _heavy_scripts() -> list[str]:
-    """Those for maps and tables, which Streamlit fetches only once it has one to draw."""
-    folder = Path(st.__file__).parent / "static/static/js"
-    return [f"static/js/{js.name}" for name in HEAVY_SCRIPTS for js in folder.glob(f"{name}.*.js")]
-
-
-def _to_first_page(request: Request) -> RedirectResponse:
-    """Streamlit serves its first page at the root only, and calls that page's own name unknown."""
-    return RedirectResponse(f"/?{request.url.query}".removesuffix("?"))
 
 
 def _flags(section: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import asyncio
 import secrets
-from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from threading import Event
 from typing import TYPE_CHECKING, ClassVar
 
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -21,9 +21,16 @@ COOKIE = "saunter_browser"
 
 
 class Served:
-    """The data named on the command line. None when Streamlit was started directly."""
+    """What all browsers share.
+
+    Attributes:
+        data: what the command line named. None when Streamlit was started directly.
+        background: does one job at a time, each of which should stop once `closing` is set.
+    """
 
     data: ClassVar[tuple[Sources, Study] | None] = None
+    background: ClassVar = ThreadPoolExecutor(1)
+    closing: ClassVar = Event()
 
 
 @dataclass(frozen=True)
@@ -40,28 +47,24 @@ class AfterLoading:
 
 
 @dataclass(frozen=True)
-class PageHeaders:
-    """Gives each browser a key, under which its upload survives a reload, and scripts to preload.
-
-    Only a page gets them: a proxy may cache scripts and images for everybody.
-    """
+class BrowserCookie:
+    """Gives each browser a random key, under which its upload survives a reload."""
 
     app: ASGIApp
-    scripts: Sequence[str]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for script in self.scripts:
-                    headers.append("Link", f"<{script}>; rel=modulepreload")
-                if COOKIE not in HTTPConnection(scope).cookies:
-                    key = f"{COOKIE}={secrets.token_urlsafe()}"
-                    headers.append("Set-Cookie", f"{key}; Path=/; HttpOnly; SameSite=Lax")
+                cookie = f"{COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly; SameSite=Lax"
+                MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 
-        await self.app(scope, receive, send_with_headers if _is_page(scope) else send)
+        await self.app(scope, receive, send_with_cookie if _is_first_page(scope) else send)
 
 
-def _is_page(scope: Scope) -> bool:
-    return scope["type"] == "http" and "text/html" in Headers(scope=scope).get("accept", "")
+def _is_first_page(scope: Scope) -> bool:
+    """Only a page gets the cookie: a proxy may cache scripts and images for everybody."""
+    if scope["type"] != "http":
+        return False
+    request = HTTPConnection(scope)
+    return COOKIE not in request.cookies and "text/html" in request.headers.get("accept", "")

@@ -1,5 +1,7 @@
 """One next-stop experiment: its charts, its table and its download."""
 
+from collections.abc import Hashable
+
 import pandas as pd
 import streamlit as st
 
@@ -8,8 +10,9 @@ from engine.evaluation.experiments import EDIT_DISTANCE, EXPERIMENTS, run_experi
 from engine.evaluation.metrics import DCG_DEPTH
 from engine.export.tables import to_csv_file
 from pages.parts.evaluation_charts import intervals, method_bars, synthetic_caveat
-from pages.shared.session import current_settings, current_study
+from pages.shared.session import current_settings, current_study, places_key
 from pages.shared.widgets import download_button
+from pages.shared.workspace import workspace
 
 MEANINGS = {
     "S": "S@N: how often the hidden place is among the first N suggestions.",
@@ -30,12 +33,10 @@ METHOD_NOTES = """
 def experiment_section(name: str) -> None:
     experiment = EXPERIMENTS[name]
     st.markdown(experiment.description)
-    if experiment.topic_counts:
-        fits = len(experiment.topic_counts) * len(experiment.methods)
-        if not st.toggle(f"Run this test, which fits {fits} models"):
-            return
     study = current_study()
     settings = study.settings
+    if not _is_wanted(name, (places_key(), settings.next_stop, settings.seed)):
+        return
     results = study.cached(
         run_experiment, experiment, study.city, settings.next_stop, settings.seed
     )
@@ -59,6 +60,19 @@ def experiment_section(name: str) -> None:
         st.markdown(METHOD_NOTES)
     table = results.assign(synthetic=study.dataset.synthetic)
     download_button("Download as CSV", to_csv_file(table), f"{name}.csv")
+
+
+def _is_wanted(name: str, inputs: Hashable) -> bool:
+    """A test takes a while, so it waits to be asked for, and again when its inputs change."""
+    asked: dict[str, Hashable] = workspace().kept.setdefault("experiments", {})
+    if asked.get(name) == inputs:
+        return True
+    experiment = EXPERIMENTS[name]
+    fits = max(len(experiment.topic_counts), 1) * len(experiment.methods)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Run this test", type="primary", on_click=asked.update, args=({name: inputs},))
+        st.caption(f"It fits {fits} models to this city, which can take a minute or so.")
+    return False
 
 
 def _cohort_choice(results: pd.DataFrame) -> str:

@@ -1,41 +1,38 @@
 """Gets the first routes ready while the user is still looking at another page."""
 
+import time
 from concurrent.futures import CancelledError
-from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from threading import Lock, Timer
 
 import streamlit as st
 
 from engine.cli.serving import Served
-from engine.errors import InputError
 from engine.routing.suggestion import suggested_request
 from engine.study import Study
 from pages.shared.workspace import Workspace, workspace
 
-DRAWING_SECONDS = 3.0  # first leave the processor to the browser, which is drawing this page
-
-_one_at_a_time = Lock()
+DRAWING_SECONDS = 2.0  # first leave the processor to the browser, which is drawing this page
 
 
 def prefetch_routes() -> None:
-    """Start once for each change of data or settings. Only the launcher's server does this."""
+    """Start once for each change of data or settings. Only the launcher's server does this.
+
+    Nobody waits for the outcome: a page that needs the routes meets any error anew.
+    """
     space = workspace()
     if Served.data and st.session_state.get("prefetched") is not space.study:
         st.session_state["prefetched"] = space.study
-        timer = Timer(DRAWING_SECONDS, _plan_ahead, (space, space.study))
-        timer.daemon = True
-        timer.start()
+        start_at = time.monotonic() + DRAWING_SECONDS
+        Served.background.submit(_plan_ahead, space, space.study, start_at)
 
 
-def _plan_ahead(space: Workspace, study: Study) -> None:
+def _plan_ahead(space: Workspace, study: Study, start_at: float) -> None:
     def stop_if_unwanted(share_done: float = 0, step: str = "") -> None:
-        if space.study is not study:
+        if space.study is not study or Served.closing.is_set():
             raise CancelledError
 
-    # A pool refuses work with RuntimeError while Python exits. A page meets any real fault anew.
-    with _one_at_a_time, suppress(CancelledError, InputError, RuntimeError):
-        stop_if_unwanted()
-        ahead = replace(study, progress=stop_if_unwanted)
-        ahead.routes(suggested_request(ahead.knowledge, date.today()))
+    Served.closing.wait(start_at - time.monotonic())
+    stop_if_unwanted()
+    ahead = replace(study, progress=stop_if_unwanted)
+    ahead.routes(suggested_request(ahead.knowledge, date.today()))

@@ -9,7 +9,8 @@ from benchmarks.journeys import upload
 def test_gowalla_new_york_from_upload_to_three_routes(visitor, data_folder):
     page = visitor.page
     visitor.open("data")
-    upload(visitor, public_sources("gowalla-new-york"))
+    upload(page, public_sources("gowalla-new-york"))
+    visitor.settle()
     assert "138,957" in visitor.text()
 
     visitor.go_to("Places")

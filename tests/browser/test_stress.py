@@ -34,8 +34,7 @@ def test_a_deep_link_opens_on_a_fresh_server_and_odd_names_stay_text(fresh_serve
 def test_three_browsers_at_once_each_keep_their_own_data(new_visitor, tmp_path):
     owner, traveller, newcomer = visitors = [new_visitor() for _ in range(3)]
     owner.open("data")
-    upload(owner, saved(tmp_path, checkins(), friends=False))
-    owner.page.get_by_role("button", name="Remove my data").wait_for()
+    upload(owner.page, saved(tmp_path, checkins(), friends=False))
     for visitor, query in ((owner, ""), (traveller, "?city=New+York"), (newcomer, "")):
         visitor.page.goto(f"{visitor.url}/places{query}", wait_until="commit")
     for visitor, city in zip(visitors, ("London", "New York", "San Francisco"), strict=True):
