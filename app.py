@@ -5,6 +5,7 @@ import streamlit as st
 from engine.locations import APP_FOLDER
 from pages.shared.layout import explained
 from pages.shared.prefetch import prefetch_routes
+from pages.shared.session import owns_data
 from pages.shared.sidebar import follow_link, name_city_in_link, sidebar
 
 PAGES = {
@@ -30,4 +31,5 @@ sidebar()
 with explained():
     page.run()
 name_city_in_link()
-prefetch_routes()
+if page.url_path != "data" or owns_data():  # data that is about to be replaced needs no routes
+    prefetch_routes()
