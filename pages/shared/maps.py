@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pydeck
 import streamlit as st
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from pydeck.bindings.json_tools import serialize
 
 from engine.geo import EARTH_RADIUS_M, Plane
@@ -22,10 +22,9 @@ OnClick = Callable[[str, Clicked], None]
 HEIGHT_PX = 560
 WORLD_PX = 512  # the width of the globe at zoom 0
 FIT_PX = (330, 420)  # across and down: no wider than a phone
-CLOSEST_ZOOM = 15.5
-# A fine grid inside a coarse one: points a side, and width in multiples of what is in view.
-GRIDS = ((44, 1.6), (20, 6.0))
-SMALLEST_GRID_M = 1500
+SMALLEST_PIXEL_M = 1.3
+# Ever coarser grids around the view, as width and spacing in pixels. Each point slows every frame.
+GRIDS_PX = ((510, 17), (1100, 55), (3000, 250))
 
 
 class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
@@ -38,26 +37,25 @@ def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
 
     Put it first. A click on it gives the `lat` and `lon` of the nearest grid point.
     """
-    plane, sides_m = _extent(lat, lon)
+    plane, pixel_m = _fitted(lat, lon)
     grids, covered_m = [], 0.0
-    for points, width in GRIDS:
-        reach_m = max(*sides_m, SMALLEST_GRID_M) * width / 2
-        ticks, spacing_m = np.linspace(-reach_m, reach_m, points, retstep=True)
+    for width_px, spacing_px in GRIDS_PX:
+        reach_m = width_px / 2 * pixel_m
+        ticks = np.linspace(-reach_m, reach_m, width_px // spacing_px + 1)
         spots_m = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
         lats, lons = plane.to_degrees(spots_m[np.abs(spots_m).max(axis=1) >= covered_m])
         covered_m = reach_m
-        radius_m = round(spacing_m / np.sqrt(2))
+        radius_m = np.ceil(spacing_px * pixel_m / np.sqrt(2))
         grids.append(pd.DataFrame({"lat": lats, "lon": lons, "size": radius_m}))
-    rows = pd.concat(grids, ignore_index=True).round(4).assign(tip=tip)
+    rows = pd.concat(grids[::-1], ignore_index=True).assign(tip=tip)  # the finest on top
     return discs("grid", rows, radius_units="'meters'", get_fill_color="[0, 0, 0]", opacity=0)
 
 
 def view_of(lat: ArrayLike, lon: ArrayLike, share: float = 1.0, **view: Any) -> pydeck.ViewState:
     """A view that holds this share of the positions. A map keeps its view until this changes."""
-    plane, sides_m = _extent(lat, lon, share)
+    plane, pixel_m = _fitted(lat, lon, share)
     world_m = 2 * np.pi * EARTH_RADIUS_M * np.cos(np.radians(plane.lat))
-    pixel_m = (np.maximum(sides_m, 1) / FIT_PX).max()
-    zoom = min(np.log2(world_m / WORLD_PX / pixel_m), CLOSEST_ZOOM)
+    zoom = np.log2(world_m / WORLD_PX / pixel_m)
     return pydeck.ViewState(latitude=plane.lat, longitude=plane.lon, zoom=float(zoom), **view)
 
 
@@ -99,12 +97,11 @@ def legend(colours: Mapping[str, str]) -> None:
     st.html(f'<div style="display:flex;flex-wrap:wrap;gap:0 1.2em;font-size:.87em">{entries}</div>')
 
 
-def _extent(
-    lat: ArrayLike, lon: ArrayLike, share: float = 1.0
-) -> tuple[Plane, NDArray[np.float64]]:
-    """The middle of the box around this share of the positions, and its two sides in metres."""
+def _fitted(lat: ArrayLike, lon: ArrayLike, share: float = 1.0) -> tuple[Plane, float]:
+    """The middle of the box around this share of the positions, and the metres to a pixel."""
     plane = Plane.around(lat, lon)
     tail = (1 - share) / 2
     low, high = np.quantile(plane.to_metres(lat, lon), [tail, 1 - tail], axis=0)
     middle_lat, middle_lon = plane.to_degrees((low + high) / 2)
-    return Plane(float(middle_lat), float(middle_lon)), high - low
+    pixel_m = max(*(high - low) / FIT_PX, SMALLEST_PIXEL_M)
+    return Plane(float(middle_lat), float(middle_lon)), float(pixel_m)
