@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import h3
 import numpy as np
 import pandas as pd
+from h3.api import basic_int
 
 from engine.arrays import Ints
 from engine.city import City
@@ -62,9 +63,9 @@ class Areas:
 
 def cell_areas(city: City, resolution: int) -> Areas:
     positions = city.places[["lat", "lon"]].to_numpy().tolist()
-    cells = [h3.latlng_to_cell(lat, lon, resolution) for lat, lon in positions]
+    cells = [basic_int.latlng_to_cell(lat, lon, resolution) for lat, lon in positions]
     keys, of_place = np.unique(cells, return_inverse=True)
-    return Areas(of_place, tuple(keys.tolist()))
+    return Areas(of_place, tuple(map(h3.int_to_str, keys.tolist())))
 
 
 def _hexagon(cell: str) -> dict[str, object]:

@@ -36,13 +36,14 @@ def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
     )
     is_clear = clear_leader(visits, "area", city) is not None
     are_cells = areas.outlines is None
+    focus = core(rows) if are_cells else None
     return Insight(
         QUESTION,
         _finding(rows, people) if is_clear else f"{NO_PATTERN}: no district clearly stands out.",
         f"{people:,} people" if are_cells else f"{people:,} people inside the districts",
         METHOD + CELLS_NOTE if are_cells else METHOD,
         filled(
-            Map("People in each district", rows, "areas", focus=core(rows) if are_cells else None),
+            Map("People in each district", rows, "areas", focus=focus, outlined=not are_cells),
             Table("Districts", rows.dropna(axis="columns", how="all"), print_in_full=not are_cells),
         ),
     )

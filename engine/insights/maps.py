@@ -30,6 +30,7 @@ class Map(Table):
         groups: the colour for each value of the `group` column, which points have.
         pin: a latitude and longitude to mark.
         focus: the rows to keep in view, if not all of them.
+        outlined: for areas whose borders mean something, as those of cells do not.
         on_dark: on a dark background, the busiest areas are the brightest.
     """
 
@@ -37,6 +38,7 @@ class Map(Table):
     groups: Mapping[str, str] = field(default_factory=dict)
     pin: tuple[float, float] | None = None
     focus: pd.DataFrame | None = None
+    outlined: bool = False
     on_dark: bool = False
 
     @property

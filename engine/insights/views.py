@@ -78,6 +78,10 @@ class Inquiry:
         return self.study.cached(district_areas, self.study.city, self.choices.boundaries)
 
     @property
+    def periods(self) -> tuple[Period, Period]:
+        return self.choices.periods or self.study.cached(change.halves, self.city)
+
+    @property
     def site(self) -> LatLon:
         if self.choices.site:
             return self.choices.site
@@ -91,43 +95,50 @@ class Inquiry:
 
 @dataclass(frozen=True)
 class View:
+    """`compute` takes the filtered city, and then the `inputs`."""
+
     question: str
-    compute: Callable[[Inquiry], Insight]
+    compute: Callable[..., Insight]
+    inputs: Callable[[Inquiry], tuple[Hashable, ...]] = lambda ask: ()
 
 
-def _groups(ask: Inquiry) -> Insight:
-    rounds = ask.study.settings.ranking.group_rounds
-    group_of_user = ask.study.cached(friend_groups, ask.study.city, rounds, ask.seed)
-    return groups.groups(ask.city, group_of_user, ask.seed)
+def _groups(city: City, rounds: int, seed: int) -> Insight:
+    return groups.groups(city, friend_groups(city, rounds, seed), seed)
 
 
 VIEWS = {
     "crowds": View(
-        crowds.QUESTION, lambda ask: crowds.crowds(ask.city, ask.cells, ask.choices.hour_of_week)
+        crowds.QUESTION, crowds.crowds, lambda ask: (ask.cells, ask.choices.hour_of_week)
     ),
-    "who": View(who.QUESTION, lambda ask: who.who(ask.city)),
-    "movement": View(movement.QUESTION, lambda ask: movement.movement(ask.city, ask.districts)),
+    "who": View(who.QUESTION, who.who),
+    "movement": View(movement.QUESTION, movement.movement, lambda ask: (ask.districts,)),
     "districts": View(
-        districts.QUESTION,
-        lambda ask: districts.districts(ask.city, ask.districts, ask.study.ranking),
+        districts.QUESTION, districts.districts, lambda ask: (ask.districts, ask.study.ranking)
     ),
-    "change": View(change.QUESTION, lambda ask: change.change(ask.city, ask.choices.periods)),
-    "unusual_days": View(unusual_days.QUESTION, lambda ask: unusual_days.unusual_days(ask.city)),
+    "change": View(change.QUESTION, change.change, lambda ask: (ask.periods,)),
+    "unusual_days": View(unusual_days.QUESTION, unusual_days.unusual_days),
     "relief": View(
         relief.QUESTION,
-        lambda ask: relief.relief(ask.city, ask.study.ranking, ask.study.travel, ask.choices.sight),
+        relief.relief,
+        lambda ask: (ask.study.ranking, ask.study.travel, ask.choices.sight),
     ),
-    "site": View(
-        site.QUESTION, lambda ask: site.site(ask.city, ask.study.travel, ask.districts, ask.site)
+    "site": View(site.QUESTION, site.site, lambda ask: (ask.study.travel, ask.districts, ask.site)),
+    "sequence": View(sequence.QUESTION, sequence.sequence, lambda ask: (ask.seed,)),
+    "variety": View(variety.QUESTION, variety.variety, lambda ask: (ask.seed,)),
+    "friends": View(friends.QUESTION, friends.friends, lambda ask: (ask.seed,)),
+    "reviewers": View(reviewers.QUESTION, reviewers.reviewers, lambda ask: (ask.seed,)),
+    "groups": View(
+        groups.QUESTION, _groups, lambda ask: (ask.study.settings.ranking.group_rounds, ask.seed)
     ),
-    "sequence": View(sequence.QUESTION, lambda ask: sequence.sequence(ask.city, ask.seed)),
-    "variety": View(variety.QUESTION, lambda ask: variety.variety(ask.city, ask.seed)),
-    "friends": View(friends.QUESTION, lambda ask: friends.friends(ask.city, ask.seed)),
-    "reviewers": View(reviewers.QUESTION, lambda ask: reviewers.reviewers(ask.city, ask.seed)),
-    "groups": View(groups.QUESTION, _groups),
 }
 
 
 def answer(study: Stages, key: str, choices: Choices) -> Insight:
     """One of VIEWS. Raises MissingInputError, naming the input, if the data cannot answer it."""
-    return VIEWS[key].compute(Inquiry(study, choices))
+    ask = Inquiry(study, choices)
+    return study.cached(_answer, key, ask.city, *VIEWS[key].inputs(ask))
+
+
+def _answer(key: str, *inputs: Hashable) -> Insight:
+    """One function for all views, so that they share one bounded cache."""
+    return VIEWS[key].compute(*inputs)

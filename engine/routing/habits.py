@@ -51,7 +51,8 @@ def visiting_habits(city: City) -> Habits | None:
 
     of_kind = pd.DataFrame(by_hour).groupby(city.places["kind"].to_numpy()).transform("sum")
     hour_shares = _shares(by_hour + HOUR_PSEUDO_VISITS * _shares(of_kind.to_numpy()))
-    smooth = sum(share * np.roll(hour_shares, by, axis=1) for by, share in HOUR_SMOOTHING.items())
+    nearby = [share * np.roll(hour_shares, by, axis=1) for by, share in HOUR_SMOOTHING.items()]
+    smooth = np.sum(nearby, axis=0)
     first_hour, hours = _shortest_spans(hour_shares)
     return Habits(
         first_hour=(first_hour - LEAD_HOURS) % HOURS_A_DAY,

@@ -102,7 +102,7 @@ def _take_boundaries() -> None:
 
 
 def _periods(study: Study, choices: Choices) -> Choices:
-    usual = halves(_filtered(study, choices))
+    usual = study.cached(halves, _filtered(study, choices))
     picked = [
         _period(column.date_input(label, kept, key=f"insights.{label}.{usual}"), kept)
         for column, label, kept in zip(

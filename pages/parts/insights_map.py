@@ -9,13 +9,13 @@ from engine.insights import Map
 from engine.insights.maps import PIN_COLOUR
 from engine.palette import rgba
 from pages.shared.basemap import is_dark
-from pages.shared.layers import arcs, areas, discs, labels
+from pages.shared.layers import WHITE, arcs, areas, discs, labels, lines
 from pages.shared.maps import OnClick, click_grid, legend, show_map, view_of
 
 HEIGHT_PX = 480
 ARC_PITCH_DEGREES = 40
 MOST_LABELS = 10
-FILL_ALPHA = 190
+FILL_ALPHA, BORDER_ALPHA = 190, 160
 PIN_PX = 9
 
 
@@ -23,6 +23,8 @@ def insight_map(exhibit: Map, on_click: OnClick | None) -> None:
     exhibit = replace(exhibit, on_dark=is_dark())
     lon, lat = zip(*exhibit.frame(), strict=True)
     layers = [_marks(exhibit)] if len(exhibit.rows) else []
+    if exhibit.outlined:
+        layers.append(_borders(exhibit))
     if on_click:
         layers.insert(0, click_grid(lat, lon, "Click to move the site here"))
     if exhibit.pin:
@@ -34,6 +36,12 @@ def insight_map(exhibit: Map, on_click: OnClick | None) -> None:
     view = view_of(lat, lon, pitch=ARC_PITCH_DEGREES if exhibit.marks == "arcs" else 0)
     show_map(layers, view, key="insights.map", on_click=on_click, height_px=HEIGHT_PX)
     legend(exhibit.legend())
+
+
+def _borders(exhibit: Map) -> pydeck.Layer:
+    rings = [ring for pieces in exhibit.polygons() for piece in pieces for ring in piece]
+    colour = rgba(WHITE, BORDER_ALPHA)
+    return lines("borders", pd.DataFrame({"path": r, "colour": colour, "size": 1} for r in rings))
 
 
 def _marks(exhibit: Map) -> pydeck.Layer:

@@ -36,8 +36,8 @@ def filter_inputs(city: City) -> tuple[PlaceFilter, VisitFilter]:
 def _place_inputs(city: City, name: str) -> PlaceFilter:
     st.caption("Which places to list")
     shown = city.places.iloc[city.shown]
-    kinds = sorted(set(kind_labels(city)[city.shown]))
-    options = [*kinds, *sorted(set(shown["category"]) - {"", *kinds})]
+    kinds = sorted(kind_labels(city)[city.shown].unique())
+    options = [*kinds, *sorted(set(shown["category"].unique()) - {"", *kinds})]
     categories = st.multiselect("Category", options, placeholder="Any", **kept_filter("categories"))
     centres = shown.nlargest(AREA_CENTRES, "visitors")["name"].drop_duplicates()
     around = st.selectbox(

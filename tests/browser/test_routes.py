@@ -34,6 +34,19 @@ def test_a_start_by_name_or_click_and_a_dropped_stop_survive_a_reload(visitor):
     assert page.locator("bdi").all_inner_texts() == stops
 
 
+def test_more_choices_stay_open_through_a_change_and_codes_come_on_request(visitor):
+    page = visitor.page
+    visitor.open("routes")
+    visitor.click(page.get_by_text("More choices"))
+    visitor.choose("End", "Back at the start")
+    assert "Arrive at" in visitor.text()
+    assert page.get_by_role("combobox", name="Pace").is_visible()
+
+    visitor.click(page.get_by_role("button", name="Scan with a phone"))
+    codes = page.get_by_test_id("stPopoverBody").locator("img[src^='data:image/png']")
+    assert codes.count() == page.locator("a[href*='maps/dir']").count() > 0
+
+
 def test_the_page_fits_a_phone(new_visitor):
     visitor = new_visitor(width=390)
     visitor.open("routes")

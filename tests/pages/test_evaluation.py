@@ -14,13 +14,18 @@ def on_tab(app, tab):
     return app
 
 
+def run_test(app, tab):
+    on_tab(app, tab).button[0].click()
+    return on_tab(app, tab)
+
+
 @pytest.fixture
 def app(open_page, sample_study):
     return open_page("evaluation", sample_study.changed(QUICK))
 
 
 def test_every_method_is_shown_for_each_cohort_and_called_synthetic(app):
-    everyone = app.dataframe[0].value
+    everyone = run_test(app, "One step ahead").dataframe[0].value
     assert tuple(everyone.index) == METHODS
     assert "no evidence of accuracy" in app.warning[0].value
     app.pills[0].set_value("social").run()
@@ -28,11 +33,15 @@ def test_every_method_is_shown_for_each_cohort_and_called_synthetic(app):
 
 
 def test_three_steps_are_scored_by_edit_distance(app):
-    assert list(on_tab(app, "Three steps ahead").dataframe[0].value) == ["edit distance"]
+    assert list(run_test(app, "Three steps ahead").dataframe[0].value) == ["edit distance"]
 
 
-def test_the_long_topics_test_waits_to_be_asked_for(app):
-    assert not on_tab(app, "Number of topics").dataframe
+def test_a_test_waits_to_be_asked_for_and_again_after_a_change_of_settings(app):
+    assert not app.dataframe
+    assert run_test(app, "One step ahead").dataframe
+    space = app.session_state["workspace"]
+    space.study = space.study.changed({"seed": 7})
+    assert not app.run().dataframe
 
 
 def test_a_guide_puts_every_ranking_beside_a_random_order(app, sample_study):

@@ -75,6 +75,16 @@ def test_boundaries_replace_cells_and_a_bad_file_loses_nothing(open_page):
     upload(app, json.dumps(feature).encode())
     assert app.dataframe[0].value["Name"].tolist() == ["@@=All"]
     assert '"@@=All' not in app.get("deck_gl_json_chart")[0].proto.json
+    assert '"borders#' in app.get("deck_gl_json_chart")[0].proto.json
+
+
+def test_the_two_maps_of_movement_take_turns(open_page):
+    app = on_topic(open_page, "Movement")
+    (between_districts,) = (each.proto.json for each in app.get("deck_gl_json_chart"))
+    next(each for each in app.pills if each.label == "Map").set_value("Flows between places").run()
+    (between_places,) = (each.proto.json for each in app.get("deck_gl_json_chart"))
+    assert "Around " in between_districts
+    assert "Around " not in between_places
 
 
 def test_choices_outlive_a_change_of_view_but_not_of_city(open_page, sample_study):

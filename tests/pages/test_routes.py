@@ -12,6 +12,14 @@ def page(open_page):
     return open_page("routes", at=SATURDAY)
 
 
+def more_choices(app):
+    """Opened for this run and the next, since AppTest does not keep an expander open."""
+    app.session_state["route.more"] = True
+    app.run()
+    app.session_state["route.more"] = True
+    return app
+
+
 def address(app):
     return {name: v if isinstance(v, list) else [v] for name, v in app.query_params.items()}
 
@@ -46,7 +54,7 @@ def test_a_link_from_a_place_starts_there(open_page, sample_study):
 
 def test_a_change_goes_into_the_address_and_the_plan(page):
     page.number_input(key="route.hours").set_value(2.0).run()
-    page.selectbox(key="route.end").select("Back at the start").run()
+    more_choices(page).selectbox(key="route.end").select("Back at the start").run()
     assert address(page)["hours"] == ["2.0"]
     assert address(page)["end"] == address(page)["start"]
     assert "Arrive at" in timelines(page)
@@ -78,14 +86,14 @@ def test_the_chosen_route_is_shown_and_stays_in_view_after_a_swap(page, sample_s
 def test_a_user_shapes_the_page_but_stays_out_of_its_address(page, sample_study):
     city = sample_study.city
     user_id = city.users["user_id"][city.friendships.sum(axis=1).argmax()]
-    page.text_input(key="route.user_id").set_value(user_id).run()
+    more_choices(page).text_input(key="route.user_id").set_value(user_id).run()
     assert "What your friends like" in [heading.value for heading in page.subheader]
     assert [user_id] not in address(page).values()
 
 
 def test_an_unknown_user_is_refused_and_the_plan_stays(page):
     before = timelines(page)
-    page.text_input(key="route.user_id").set_value("nobody").run()
+    more_choices(page).text_input(key="route.user_id").set_value("nobody").run()
     assert "nobody" in page.error[0].value
     assert timelines(page) == before
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from icalendar import Calendar
 
-from tests.stress.tour import QUICK, command_lines, every_view, run, show
+from tests.stress.tour import OPENED, QUICK, command_lines, every_view, run, show
 from tests.stress.towns import HOSTILE, checkins, districts, saved, with_hostile_names
 
 # Pieces of the names as they would be if nothing had escaped them.
@@ -61,7 +61,8 @@ def markdown(app):
 def test_names_stay_text_on_every_page_and_in_every_download(serve, sources, downloads):
     app = show(serve(sources, QUICK), "insights", {"topic": "Districts"})
     app.file_uploader[0].set_value(("d.geojson", districts(HOSTILE), "")).run()
-    show(app, "routes").text_input(key="route.user_id").set_value(ROWS["user_id"][0]).run()
+    show(app, "routes", OPENED).text_input(key="route.user_id").set_value(ROWS["user_id"][0])
+    show(app, "routes", OPENED)
     assert "What your friends like" in app.subheader.values
 
     named = 0

@@ -13,6 +13,7 @@ from tests.stress.towns import GUIDE
 QUICK = {"routes.effort": 0.05, "next_stop.chains": 1, "next_stop.sweeps": 10}
 # For tests in which the next-stop model plays no part.
 QUICKEST = QUICK | {"next_stop.method": "gravity"}
+OPENED = {"route.more": True, "route.codes": True}
 BEHAVIOURS = ("sequence", "variety", "friends", "reviewers", "groups")
 TOPICS = ("Where and when", "Who", "Movement", "Districts", "Crowding", "A site")
 TUNING_TABS = ("Places", "Ranking", "Next stop", "Routes", "Sweep", "History")
@@ -39,12 +40,15 @@ def every_view(app):
     show(app, "evaluation", {"evaluation.tab": "Ranking against a guide"})
     app.file_uploader[0].set_value(("guide.csv", GUIDE, "text/csv"))
     for tab in [tab.label for tab in reversed(app.tabs)]:
+        show(app, "evaluation", {"evaluation.tab": tab})
+        for button in app.button if tab != "Number of topics" else ():
+            button.click()
         yield show(app, "evaluation", {"evaluation.tab": tab})
     for tab in ("Selected place", "Compare methods", "Check against a guide"):
         yield show(app, "places", {"places.tab": tab})
     for name in ("Hidden gems", "Busy, not interesting"):
         yield show(app, "places", {"places.list": name})
-    yield show(app, "routes")
+    yield show(app, "routes", OPENED)
     for topic in TOPICS:
         yield show(app, "insights", {"topic": topic})
     for view in ("change", "unusual_days"):
