@@ -167,17 +167,19 @@ def odds_of_person(counts: Counts, choice: int, other: int, person: int) -> floa
 def _count_step(
     steps: Steps, counts: Counts, rows: Rows, step: int, person: int, choice: int, by: float
 ) -> None:
-    """Put a step into the counts (by 1), or take it out (by -1)."""
+    """Put a step into the counts (by 1), or take it out (by -1).
+
+    Adding 0 to the other side costs less than a branch that the processor cannot foresee.
+    """
     rows.in_pair[choice] += by
     rows.from_origin[choice] += by
-    if choice == BY_POPULARITY:
-        counts.switch[steps.user[step], 0] += by
-        counts.popular[steps.place[step]] += by
-        counts.popular_total[0] += by
-    else:
-        counts.switch[steps.user[step], 1] += by
-        counts.taste[person, choice] += by
-        counts.taste_total[person] += by
+    by_topic = by * (choice != BY_POPULARITY)
+    counts.switch[steps.user[step], 1] += by_topic
+    counts.taste[person, choice] += by_topic
+    counts.taste_total[person] += by_topic
+    counts.switch[steps.user[step], 0] += by - by_topic
+    counts.popular[steps.place[step]] += by - by_topic
+    counts.popular_total[0] += by - by_topic
 
 
 @inlined
@@ -188,12 +190,13 @@ def _count_run(row: Floats, choice: Ints, run: tuple[int, int], by: float) -> No
 
 @inlined
 def _drawn_choice(people: People, person: int, running: Floats, target: float) -> int:
-    option = 0
-    while running[option] < target:
-        option += 1
-    if option == 0:
-        return BY_POPULARITY
-    return int(people.label[people.label_starts[person] + option - 1])
+    """Counting the sums below the target is quicker than stopping at the first above it."""
+    first, passed = people.label_starts[person], 0
+    for option in range(people.label_starts[person + 1] - first):
+        passed += running[option] < target
+    # Read before the test: within a branch, numba would count references to every array.
+    topic = int(people.label[first + passed - 1])
+    return topic if passed else BY_POPULARITY
 
 
 @inlined

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from engine.evaluation.ranks import held_out_ranks
 from engine.evaluation.splits import split_last_steps
@@ -7,6 +8,7 @@ from engine.next_stop import fit_next_stop
 from engine.next_stop.blend import held_out_examples, learn_weights
 from engine.next_stop.blend.examples import Examples
 from engine.next_stop.blend.weights import STARTING_WEIGHTS
+from engine.next_stop.matrices import pick, picked_product
 from engine.progress import no_progress
 from engine.settings.next_stop import NextStopSettings
 from tests.builders import make_city
@@ -54,3 +56,12 @@ def test_the_default_beats_gravity_on_real_check_ins(public_study):
     )
     assert np.mean(plus <= 10) > 1.2 * np.mean(gravity <= 10)
     assert np.mean(1 / plus) > 1.2 * np.mean(1 / gravity)
+
+
+def test_a_picked_product_is_those_cells_of_the_whole_product():
+    random = np.random.default_rng(0)
+    dense = random.random((6, 9))
+    table = sparse.random_array((12, 9), density=0.3, rng=random, format="csr", dtype=np.float32)
+    columns = random.integers(12, size=(6, 4))
+    whole = dense @ table.toarray().T
+    assert picked_product(dense, table, columns) == pytest.approx(pick(whole, columns), rel=1e-5)
