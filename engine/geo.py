@@ -9,6 +9,7 @@ from engine.arrays import Floats
 
 EARTH_RADIUS_M = 6_371_008.8
 METRES_PER_DEGREE = EARTH_RADIUS_M * np.pi / 180
+DEGREE_DECIMALS = 6  # about 10 cm
 
 
 def wrap_longitude(degrees: ArrayLike) -> Floats:

@@ -1,8 +1,8 @@
 """CityTables -> City: places, visits, outings and friends."""
 
 from engine.city.build import build_city
-from engine.city.kinds import KINDS
+from engine.city.kinds import KIND_TABLE, KINDS
 from engine.city.model import City
 from engine.city.search import find_place, matching_places
 
-__all__ = ["KINDS", "City", "build_city", "find_place", "matching_places"]
+__all__ = ["KINDS", "KIND_TABLE", "City", "build_city", "find_place", "matching_places"]

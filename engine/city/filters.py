@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.city.model import City
 from engine.errors import MissingInputError
+from engine.timekeeping import day_of
 
 People = Literal["everyone", "visitors", "residents"]
-EPOCH = date(1970, 1, 1)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def filtered_city(city: City, wanted: VisitFilter) -> City:
     visits = city.visits
     keep = np.ones(len(visits), dtype=bool)
     if wanted.dates:
-        first, last = ((day - EPOCH).days for day in wanted.dates)
+        first, last = map(day_of, wanted.dates)
         keep &= visits["day"].between(first, last).to_numpy()
     if wanted.weekdays:
         keep &= visits["weekday"].isin(wanted.weekdays).to_numpy()

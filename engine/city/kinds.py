@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -10,10 +9,13 @@ from typing import Literal
 import pandas as pd
 
 from engine.arrays import Flags
+from engine.names import QUALIFIER, folded
 
 UNKNOWN = "unknown"
 AIRPORT = "airport"
 CHAIN_BRANCHES = 3
+
+Purpose = Literal["sight", "leisure", "routine", "unknown"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Kind:
     """One entry of kinds.toml, which explains the fields."""
 
     label: str
-    purpose: Literal["sight", "leisure", "routine", "unknown"]
+    purpose: Purpose
     sight_chance: float
     stay_minutes: float
     words: str = ""
@@ -33,6 +35,8 @@ KINDS = {
     key: Kind(**entry)
     for key, entry in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
+KIND_TABLE = pd.DataFrame(map(vars, KINDS.values()), list(KINDS))
+"""The same with one column a field, for `places["kind"].map(KIND_TABLE["label"])`."""
 
 
 class _Vocabulary:
@@ -57,8 +61,8 @@ _DECISIVE = _Vocabulary("decisive_words")
 _IN_CATEGORIES = _Vocabulary("words", "category_words")
 _IN_NAMES = _Vocabulary("words")
 
-# What follows these says where a place is, not what it is: "Apple Store, Union Square".
-_WHEREABOUTS = re.compile(r"[,(@]| - | at | in | on ")
+# What follows these says where a place is, not what it is: "Cafe at the Zoo".
+_WHEREABOUTS = re.compile(f"{QUALIFIER.pattern}|@| at | in | on ")
 _CODED_AIRPORT = re.compile(r"[A-Z]{3}\b.+ (International|Intl\.?)")  # "XYZ Milltown Intl"
 _DASHES = re.compile("[\u2013\u2014]")
 
@@ -74,6 +78,11 @@ def kinds_of(categories: "pd.Series[str]", names: "pd.Series[str]") -> "pd.Serie
         for text in open_names.unique()
     }
     return kinds.where(kinds != "", open_names.map(by_name)).astype(str)
+
+
+def kinds_for(*purposes: Purpose) -> list[str]:
+    """The keys in KINDS with any of these purposes."""
+    return [key for key, kind in KINDS.items() if kind.purpose in purposes]
 
 
 def is_chain(names: "pd.Series[str]") -> Flags:
@@ -96,6 +105,5 @@ def _without_namesake(name: str, names: set[str]) -> str:
 def _kind(text: str, vocabulary: _Vocabulary) -> str:
     if _CODED_AIRPORT.fullmatch(text):
         return AIRPORT
-    plain = unicodedata.normalize("NFKD", _DASHES.sub(" ", text)).encode("ascii", "ignore")
-    words = plain.decode().lower().replace("_", " ")
+    words = folded(_DASHES.sub(" ", text)).encode("ascii", "ignore").decode().replace("_", " ")
     return _DECISIVE.kind_in(words) or vocabulary.kind_in(_WHEREABOUTS.split(words)[0])

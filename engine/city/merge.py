@@ -7,12 +7,14 @@ different things.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from engine.arrays import Ints
-from engine.city.kinds import KINDS, kinds_of
+from engine.city.kinds import kinds_for, kinds_of
+from engine.names import words
 
 Words = tuple[str, ...]
 
@@ -36,38 +38,42 @@ def merged_venues(venues: pd.DataFrame, reach_m: float) -> Ints:
     place = np.arange(len(venues))
     if reach_m == 0:
         return place
-    names = [_words(name) for name in venues["name"].tolist()]
+    called = _by_name(venues)
     position = venues["x"].to_numpy() + 1j * venues["y"].to_numpy()
-    category = venues["category"].to_numpy()
-
-    called: dict[Words, list[int]] = defaultdict(list)
-    for venue in np.lexsort((-venues["checkins"], -venues["visitors"])).tolist():
-        called[names[venue]].append(venue)
-    called.pop((), None)
+    category, visitors = venues["category"].to_numpy(), venues["visitors"].to_numpy()
     for leader, *others in called.values():
         if others and (np.abs(position[others] - position[leader]) <= reach_m).all():
             place[others] = np.where(category[others] == category[leader], leader, others)
+    for part, whole in _named_parts(venues, called):
+        if abs(position[part] - position[whole]) <= reach_m and visitors[part] < visitors[whole]:
+            place[place == part] = place[whole]
+    return place
 
-    visitors = venues["visitors"].to_numpy()
-    parts = [
+
+def _by_name(venues: pd.DataFrame) -> dict[Words, list[int]]:
+    """The rows of the venues that go by each name, the busiest first."""
+    name_of, names = pd.factorize(venues["name"])
+    telling = [tuple(word for word in words(name) if word not in FILLERS) for name in names]
+    busiest_first = np.lexsort((-venues["checkins"], -venues["visitors"]))
+    called: dict[Words, list[int]] = defaultdict(list)
+    for venue, name in zip(busiest_first.tolist(), name_of[busiest_first].tolist(), strict=True):
+        called[telling[name]].append(venue)
+    called.pop((), None)
+    return called
+
+
+def _named_parts(venues: pd.DataFrame, called: dict[Words, list[int]]) -> list[tuple[int, int]]:
+    """The rows of each part and its whole. A hotel's roof or a station's pier is its own place."""
+    pairs = [
         (part, called[whole][0])
         for name, rows in called.items()
         for whole in _wholes(name)
         if whole in called
         for part in rows
     ]
-    wholes = venues.iloc[[whole for _, whole in parts]].reset_index(drop=True)
-    kinds = kinds_of(wholes["category"], wholes["name"])
-    for (part, whole), kind in zip(parts, kinds, strict=True):
-        is_near = abs(position[part] - position[whole]) <= reach_m
-        if is_near and visitors[part] < visitors[whole] and KINDS[kind].purpose != "routine":
-            place[place == part] = place[whole]
-    return place
-
-
-def _words(name: str) -> Words:
-    words = re.findall(r"\w+", re.sub("['\u2019]", "", name.casefold()).replace("_", " "))
-    return tuple(word for word in words if word not in FILLERS)
+    wholes = venues.iloc[[whole for _, whole in pairs]].reset_index(drop=True)
+    is_routine = kinds_of(wholes["category"], wholes["name"]).isin(kinds_for("routine"))
+    return list(compress(pairs, ~is_routine))
 
 
 def _wholes(name: Words) -> Iterator[Words]:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Flags, Floats, Ints
 from engine.errors import InputError, MissingInputError
 from engine.geo import Plane
 from engine.intake.tables import Clock
@@ -77,6 +77,26 @@ class City:
         return sparse.csr_array((counts, where), shape=(len(self.users), len(self.places)))
 
     @cached_property
+    def visited(self) -> sparse.csr_array:
+        """1 where a user has been to a place (the SIPF paper's UP), shape (users, places)."""
+        return self.visit_counts.sign()
+
+    @property
+    def first_visits(self) -> pd.DataFrame:
+        """Each user's first visit to each place."""
+        return self.visits[self._is_first_visit]
+
+    @property
+    def daily_visits(self) -> pd.DataFrame:
+        """Each user's first visit of each day to each place."""
+        return self.visits[self._is_first_of_day]
+
+    @property
+    def shown_visits(self) -> pd.DataFrame:
+        """The visits to places that may be shown."""
+        return self.visits[self.places["shown"].to_numpy()[self.visits["place"]]]
+
+    @cached_property
     def friendships(self) -> sparse.csr_array:
         """1 for friends, symmetric, shape (users, users)."""
         where = (self.friends["user"].to_numpy(), self.friends["friend"].to_numpy())
@@ -94,6 +114,11 @@ class City:
             origin=before["place"][moved].astype(np.int64),
             gap_minutes=(self.visits["seconds"] - before["seconds"])[moved] / 60,
         )
+
+    @cached_property
+    def distinct_steps(self) -> pd.DataFrame:
+        """Each step once for each person, so that one commute is not a trend."""
+        return self.steps.drop_duplicates(["user", "origin", "place"])
 
     def only(self, keep: ArrayLike) -> "City":
         """The city with some of its visits. Places and users keep their numbers.
@@ -116,6 +141,15 @@ class City:
         if len(matches) == 0:
             raise InputError(f"No user with the id {user_id!r} has checked in to {self.name}.")
         return int(matches[0])
+
+    # Marks are kept and not the rows, which would double the memory that a city takes.
+    @cached_property
+    def _is_first_visit(self) -> Flags:
+        return ~self.visits.duplicated(["user", "place"]).to_numpy()
+
+    @cached_property
+    def _is_first_of_day(self) -> Flags:
+        return ~self.visits.duplicated(["user", "place", "day"]).to_numpy()
 
 
 def with_counts(

@@ -3,12 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from engine.geo import Plane
+from engine.geo import DEGREE_DECIMALS, Plane
 from engine.privacy import count_people
 from engine.settings.places import PrivacySettings
 
 DESCRIPTIONS = ("venue_id", "name", "category", "opening_hours")
-DEGREE_DECIMALS = 6
 
 
 def venue_places(venues: pd.DataFrame) -> pd.DataFrame:

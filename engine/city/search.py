@@ -1,21 +1,18 @@
 """Finding places by name or id."""
 
-import re
-import unicodedata
 from difflib import get_close_matches
 
 import pandas as pd
 
 from engine.city.model import City
 from engine.errors import InputError
-
-ACCENTS_AND_APOSTROPHES = re.compile("[\u0300-\u036f'\u2019]")
+from engine.names import plain
 
 
 def matching_places(city: City, text: str) -> pd.DataFrame:
     """The shown places whose name holds the text: exact matches first, then the busiest."""
     places = city.places.iloc[city.shown].sort_values("visitors", ascending=False, kind="stable")
-    names, wanted = places["name"].map(_plain).astype(str), _plain(text)
+    names, wanted = places["name"].map(plain).astype(str), plain(text)
     exact = (names == wanted) | (places["place_id"] == text.strip())
     return pd.concat([places[exact], places[~exact & names.str.contains(wanted, regex=False)]])
 
@@ -28,9 +25,3 @@ def find_place(city: City, text: str) -> int:
         hint = f" Did you mean {' or '.join(map(repr, similar))}?" if similar else ""
         raise InputError(f"No place in {city.name} is called {text!r}.{hint}")
     return int(matches.index[0])
-
-
-def _plain(text: str) -> str:
-    """Without case, accents, apostrophes or extra spaces."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return " ".join(ACCENTS_AND_APOSTROPHES.sub("", letters).split())

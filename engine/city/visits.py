@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.intake.tables import CityTables
+from engine.timekeeping import DAYS_A_WEEK, EPOCH, SECONDS_A_DAY, SECONDS_AN_HOUR
 
-SECONDS_A_DAY = 86_400
-EPOCH_WEEKDAY = 3  # 1 January 1970 was a Thursday
 LONGEST_TRIP_DAYS = 7
 
 
@@ -17,16 +16,17 @@ def timed_visits(tables: CityTables, outing_gap_hours: float) -> pd.DataFrame:
     seconds = (checkins["time"] - pd.Timestamp(0, tz="UTC")) / second
     local_seconds = (checkins["time"].dt.tz_localize(None) - pd.Timestamp(0)) / second
     day = local_seconds // SECONDS_A_DAY
+    hour = local_seconds % SECONDS_A_DAY / SECONDS_AN_HOUR
     continues = (
         (checkins["user"].diff() == 0)
-        & (seconds.diff() <= outing_gap_hours * 3600)
+        & (seconds.diff() <= outing_gap_hours * SECONDS_AN_HOUR)
         & (tables.clock in ("reliable", "doubtful"))
     )
     return checkins.assign(
         seconds=seconds,
         day=day,
-        weekday=(day + EPOCH_WEEKDAY) % 7,
-        hour=local_seconds % SECONDS_A_DAY / 3600 if tables.clock == "reliable" else np.nan,
+        weekday=(day + EPOCH.weekday()) % DAYS_A_WEEK,
+        hour=hour if tables.clock == "reliable" else np.nan,
         outing=(~continues).cumsum() - 1,
     )
 

@@ -9,9 +9,10 @@ from engine.arrays import Flags
 from engine.city import City
 from engine.errors import MissingInputError
 from engine.next_stop import Queries, Traveller
+from engine.timekeeping import SECONDS_AN_HOUR
 
 MIN_EARLIER_VISITS = 3
-MAX_GAP_SECONDS = 6 * 3600
+MAX_GAP_SECONDS = 6 * SECONDS_AN_HOUR
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,7 @@ def _without_repeats(city: City) -> City:
     if not city.has_outings:
         raise MissingInputError("Testing next-stop models needs check-ins with times of day.")
     city.require_shown_places()
-    visits = city.visits[city.visits["place"].isin(city.shown)]
+    visits = city.shown_visits
     visits = visits[(visits["user"].diff() != 0) | (visits["place"].diff() != 0)]
     return replace(city, visits=visits.reset_index(drop=True))
 

@@ -9,13 +9,12 @@ from h3.api import basic_int
 
 from engine.arrays import Ints
 from engine.city import City
-from engine.geo import wrap_longitude
+from engine.geo import DEGREE_DECIMALS, wrap_longitude
 from engine.insights.counting import away_from_home, people_by
 
 OUTSIDE = -1
 CELL_WIDTHS_M = {10: 130, 9: 350, 8: 900, 7: 2400}  # by H3 resolution, from side to side
 BLOCK_CELLS, DISTRICT_CELLS = 9, 8
-DEGREE_DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +32,8 @@ class Areas:
     outlines: pd.DataFrame | None = None
 
     def visits(self, city: City) -> pd.DataFrame:
-        """The visits in any area, with their `area`. Homes are left out."""
-        visits = away_from_home(city)
+        """user, place, weekday, hour and `area` of the visits in any area. Homes are left out."""
+        visits = away_from_home(city.visits[["user", "place", "weekday", "hour"]], city)
         visits = visits.assign(area=self.of_place[visits["place"]])
         return visits[visits["area"] != OUTSIDE]
 

@@ -13,7 +13,8 @@ from shapely.geometry.base import BaseGeometry
 
 from engine.city import City
 from engine.errors import InputError
-from engine.insights.areas import DEGREE_DECIMALS, OUTSIDE, Areas
+from engine.geo import DEGREE_DECIMALS
+from engine.insights.areas import OUTSIDE, Areas
 
 MAX_MEGABYTES = 30
 MAX_DISTRICTS = 5000

@@ -9,10 +9,11 @@ from engine.errors import InputError
 from engine.insights import charts
 from engine.insights.contrast import contrast, leaning
 from engine.insights.counting import PLACE_COLUMNS, TABLE_ROWS, people_in, votes, with_places
-from engine.insights.days import date_of, day_of, in_words, person_days
+from engine.insights.days import in_words, person_days
 from engine.insights.maps import Map
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
 from engine.palette import BLUE, VERMILION
+from engine.timekeeping import date_of, day_of
 
 Period = tuple[date, date]
 

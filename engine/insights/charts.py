@@ -6,9 +6,11 @@ import pandas as pd
 
 from engine.insights.result import Chart, heading
 from engine.palette import BLUE, GREY, LOW_TO_HIGH
+from engine.timekeeping import HOURS_A_DAY
 
 Channel = dict[str, object]
 
+HOURS = list(range(HOURS_A_DAY))
 HEIGHT = 240
 ROW_HEIGHT = 26
 LABEL_WIDTH = 260
@@ -40,7 +42,7 @@ def bars(title: str, rows: pd.DataFrame, label: str, value: str) -> Chart:
 def week_grid(title: str, rows: pd.DataFrame, days: Sequence[str]) -> Chart:
     """`people` by `day` and `hour`."""
     encoding = {
-        "x": _labels("hour") | {"scale": {"domain": list(range(24))}, "axis": {"labelAngle": 0}},
+        "x": _labels("hour") | {"scale": {"domain": HOURS}, "axis": {"labelAngle": 0}},
         "y": _row_labels("day") | {"scale": {"domain": list(days)}},
         "color": _numbers("people"),
         "tooltip": _tooltip(rows),

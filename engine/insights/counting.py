@@ -14,9 +14,9 @@ TABLE_ROWS = 200
 PLACE_COLUMNS = ["place_id", "name", "lat", "lon"]
 
 
-def away_from_home(city: City) -> pd.DataFrame:
-    """The visits that may feed a figure."""
-    return city.visits[~is_home(city, city.visits["place"])]
+def away_from_home(visits: pd.DataFrame, city: City) -> pd.DataFrame:
+    """Those of the visits that may feed a figure."""
+    return visits[~is_home(city, visits["place"])]
 
 
 def is_home(city: City, places: "pd.Series[int]") -> Flags:

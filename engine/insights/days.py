@@ -1,12 +1,12 @@
 """Visits by the day, and dates in words."""
 
 import calendar
-from datetime import date, timedelta
+from datetime import date
 
 import pandas as pd
 
 from engine.city import City
-from engine.city.filters import EPOCH, VisitFilter
+from engine.city.filters import VisitFilter
 from engine.errors import MissingInputError
 from engine.insights.counting import away_from_home, people_in
 
@@ -15,17 +15,9 @@ def person_days(city: City) -> pd.DataFrame:
     """user, place and day, once each. Homes are left out."""
     if not city.has_dates:
         raise MissingInputError("This needs dates. Load check-ins that have a date or time column.")
-    visits = away_from_home(city)[["user", "place", "day"]].dropna().astype(int).drop_duplicates()
+    visits = away_from_home(city.daily_visits[["user", "place", "day"]], city).dropna().astype(int)
     people_in(visits, city)
     return visits
-
-
-def date_of(day: int) -> date:
-    return EPOCH + timedelta(days=int(day))
-
-
-def day_of(when: date) -> int:
-    return (when - EPOCH).days
 
 
 def in_words(when: date) -> str:

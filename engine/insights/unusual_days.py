@@ -5,9 +5,10 @@ import pandas as pd
 from engine.city import City
 from engine.insights import charts
 from engine.insights.counting import TABLE_ROWS, people_by, people_in, with_places
-from engine.insights.days import date_of, in_words, person_days
+from engine.insights.days import in_words, person_days
 from engine.insights.evidence import odds_ratios
 from engine.insights.result import NO_PATTERN, Insight, Table, filled
+from engine.timekeeping import DAYS_A_WEEK, date_of
 
 QUESTION = "Which days were unusual?"
 WEEKS_EACH_SIDE = 4
@@ -17,7 +18,9 @@ METHOD = (
     "for how busy the app was that day."
 )
 WHOLE_CITY = "The whole city"
-OTHER_WEEKS = [7 * weeks for weeks in range(-WEEKS_EACH_SIDE, WEEKS_EACH_SIDE + 1) if weeks]
+OTHER_WEEKS = [
+    DAYS_A_WEEK * weeks for weeks in range(-WEEKS_EACH_SIDE, WEEKS_EACH_SIDE + 1) if weeks
+]
 # Weather and holidays move a whole city's numbers by more than chance does.
 SMALLEST_CITY_RATIO = 1.3
 

@@ -7,21 +7,21 @@ import pandas as pd
 from engine.city import City
 from engine.insights.counting import people_by
 from engine.insights.evidence import clear_leader
+from engine.timekeeping import HOURS_A_DAY
 
 DAYS = tuple(calendar.day_name)
-HOURS_A_WEEK = 7 * 24
 
 
 def hours_of_week(visits: pd.DataFrame) -> "pd.Series[float]":
     """0 for Monday's first hour. NaN without reliable hours."""
-    return visits["weekday"] * 24 + visits["hour"] // 1
+    return visits["weekday"] * HOURS_A_DAY + visits["hour"] // 1
 
 
 def people_by_hour(visits: pd.DataFrame, city: City) -> pd.DataFrame:
     """`people` by `day` (its name) and `hour`, in the order of the week."""
     counts = people_by(_timed(visits), ["slot"], city).sort_values("slot")
-    days = [DAYS[slot // 24] for slot in counts["slot"]]
-    return counts.assign(day=days, hour=counts["slot"] % 24)[["day", "hour", "people"]]
+    days = [DAYS[slot // HOURS_A_DAY] for slot in counts["slot"]]
+    return counts.assign(day=days, hour=counts["slot"] % HOURS_A_DAY)[["day", "hour", "people"]]
 
 
 def peak_time(visits: pd.DataFrame, city: City) -> str:
@@ -31,7 +31,7 @@ def peak_time(visits: pd.DataFrame, city: City) -> str:
 
 
 def hour_in_words(hour_of_week: int) -> str:
-    weekday, hour = divmod(hour_of_week, 24)
+    weekday, hour = divmod(hour_of_week, HOURS_A_DAY)
     return f"{DAYS[weekday]} {hour_span(hour)}"
 
 

@@ -36,7 +36,7 @@ FITTING_ROUNDS = 8
 
 
 def who(city: City) -> Insight:
-    visits = away_from_home(city)[["user", "place"]].drop_duplicates()
+    visits = away_from_home(city.first_visits[["user", "place"]], city)
     is_resident = city.users["is_resident"].to_numpy(dtype=bool)[visits["user"]]
     visits = visits.assign(is_second=~is_resident)
     residents = people_in(visits[is_resident], city, "residents' check-ins")

@@ -71,7 +71,7 @@ class Histories:
         offsets_m = city.positions_m[city.steps["place"]] - city.positions_m[city.steps["origin"]]
         self._step_m[city.steps.index] = np.hypot(*offsets_m.T)
         # Each cell holds a row of the visits, plus 1 since a sparse table cannot hold 0.
-        first_visits = city.visits.drop_duplicates(["user", "place"])
+        first_visits = city.first_visits
         self._first_visit = tally(
             first_visits["user"],
             first_visits["place"],

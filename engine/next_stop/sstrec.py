@@ -108,7 +108,7 @@ def pose(prior: StepPrior, closeness: sparse.csr_array, settings: NextStopSettin
 
 
 def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
-    moves = _distinct_steps(prior.city) if prior.by_gravity else _all_moves(prior.city)
+    moves = prior.city.distinct_steps if prior.by_gravity else _all_moves(prior.city)
     moves = moves[moves["place"].isin(prior.city.shown)].sort_values(["origin", "place"])
     table = np.asarray(moves[["user", "origin", "place"]], dtype=np.int64)
     weight = prior.weights(table[:, 1], table[:, 2:])[:, 0]
@@ -127,11 +127,6 @@ def _sorted_steps(prior: StepPrior, strength: float) -> Steps:
         off_topic=prior.off_topic,
         strength=strength,
     )
-
-
-def _distinct_steps(city: City) -> pd.DataFrame:
-    """Steps within an outing, once for each person, so that one commute is not a trend."""
-    return city.steps.drop_duplicates(["user", "origin", "place"])
 
 
 def _all_moves(city: City) -> pd.DataFrame:

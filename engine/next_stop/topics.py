@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from engine.arrays import Floats, Ints
-from engine.city import KINDS, City
+from engine.city import KIND_TABLE, KINDS, City
 from engine.next_stop.matrices import one_hot, shares
 from engine.next_stop.mixture import fit_mixture
 
@@ -50,7 +50,7 @@ class Topics:
 def find_topics(city: City, count: int, seed: int) -> Topics:
     """At most `count` topics: there cannot be more than there are categories, or places."""
     places = city.places.iloc[city.shown]
-    visited = city.visit_counts[:, city.shown].sign()
+    visited = city.visited[:, city.shown]
     has_categories = (places["category"] != "").mean() >= MIN_CATEGORISED_SHARE
     if has_categories:
         places = places.assign(category=usable_categories(places))
@@ -80,7 +80,7 @@ def find_topics(city: City, count: int, seed: int) -> Topics:
 def usable_categories(places: pd.DataFrame) -> "pd.Series[str]":
     """A place with no category, or a very rare one, goes by its kind."""
     common = places["category"].value_counts().index[:MAX_CATEGORIES].difference([""])
-    kind_labels = places["kind"].map({key: kind.label for key, kind in KINDS.items()})
+    kind_labels = places["kind"].map(KIND_TABLE["label"])
     return places["category"].where(places["category"].isin(common), kind_labels)
 
 

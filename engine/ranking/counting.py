@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.city import City
-from engine.ranking.model import Ranking, best_first, mean_over_places, visited
+from engine.ranking.model import Ranking, best_first, mean_over_places
 from engine.settings.ranking import RankingSettings
 
 
@@ -20,11 +20,10 @@ def visitors(city: City) -> Ranking:
 
 def hits(city: City, settings: RankingSettings) -> Ranking:
     """A place's score is the sum of its visitors', and a user's the sum of their places'."""
-    visits = visited(city)
     score = np.ones(len(city.places))
     changes: list[float] = []
     for _ in range(settings.max_iterations):
-        before, score = score, visits.T @ (visits @ score)
+        before, score = score, city.visited.T @ (city.visited @ score)
         score /= score.max()
         changes.append(np.abs(score - before).max())
         if changes[-1] <= settings.tolerance:
@@ -40,5 +39,5 @@ def hits(city: City, settings: RankingSettings) -> Ranking:
 def _by_count(method: str, city: City, count: Floats) -> Ranking:
     typical = max(count[city.shown].mean(), np.finfo(float).tiny)
     probability = count / (count + typical)
-    experience = mean_over_places(visited(city), probability)
+    experience = mean_over_places(city.visited, probability)
     return Ranking(method, count, probability, best_first(city, count), experience)

@@ -6,8 +6,7 @@ from scipy.spatial import KDTree
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
 from engine.city.groups import friend_groups, friends_in_groups
-from engine.city.visits import EPOCH_WEEKDAY
-from engine.ranking.model import visited
+from engine.timekeeping import DAYS_A_WEEK, EPOCH
 
 SEASON_DAYS = 63
 RUSH_FACTOR = 3
@@ -30,8 +29,7 @@ def apart_from_friends(city: City, user: Ints, place: Ints, group_rounds: int, s
     few turn up by chance; where all of them do, the group is one witness.
     """
     friends = friends_in_groups(city, friend_groups(city, group_rounds, seed))
-    visits = visited(city)
-    there = ((friends @ visits) * visits)[user, place]
+    there = ((friends @ city.visited) * city.visited)[user, place]
     return np.asarray(1 / (1 + there**2 / np.maximum(friends.sum(axis=1), 1)[user]))
 
 
@@ -39,7 +37,7 @@ def outside_rush(city: City) -> Floats:
     """For each visit, 1 at an ordinary time, and less on a match day or in a festival week."""
     if not city.has_dates:
         return np.ones(len(city.visits))
-    return np.minimum(_rush_weight(city, period_days=1), _rush_weight(city, period_days=7))
+    return np.minimum(_rush_weight(city, period_days=1), _rush_weight(city, DAYS_A_WEEK))
 
 
 def _rush_weight(city: City, period_days: int) -> Floats:
@@ -47,7 +45,7 @@ def _rush_weight(city: City, period_days: int) -> Floats:
 
     That share follows the city's median over the season, which a festival in town does not move.
     """
-    period = (city.visits["day"] + EPOCH_WEEKDAY) // period_days
+    period = (city.visits["day"] + EPOCH.weekday()) // period_days
     visits = city.visits[["user", "place"]].assign(period=period)
     visits["is_first"] = ~visits.duplicated()
     in_town = visits.groupby("period")["is_first"].sum()

@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Floats, Ints
 from engine.city import City
-from engine.city.visits import LONGEST_TRIP_DAYS, SECONDS_A_DAY
+from engine.city.visits import LONGEST_TRIP_DAYS
 from engine.ranking.discounts import apart_from_friends, in_passing, outside_rush, outside_spree
+from engine.timekeeping import SATURDAY, SECONDS_A_DAY, SECONDS_AN_HOUR
 
 SIGHTSEEING_HOURS = (10, 18)
-SATURDAY = 5
 WALK_M = 2000
-WALK_SECONDS = 6 * 3600
+WALK_SECONDS = 6 * SECONDS_AN_HOUR
 
 
 @dataclass(frozen=True, eq=False)

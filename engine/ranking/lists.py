@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from engine.city import KINDS, City, matching_places
+from engine.city import KIND_TABLE, City, matching_places
 from engine.ranking.model import INTERESTING
 
 FAMOUS_PLACES = 20
@@ -44,7 +44,7 @@ def narrowed(table: pd.DataFrame, city: City, wanted: PlaceFilter) -> pd.DataFra
 
 
 def kind_labels(city: City) -> "pd.Series[str]":
-    return city.places["kind"].map({key: kind.label for key, kind in KINDS.items()})
+    return city.places["kind"].map(KIND_TABLE["label"])
 
 
 def hidden_gems(table: pd.DataFrame, city: City) -> pd.DataFrame:

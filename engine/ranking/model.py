@@ -40,11 +40,6 @@ def best_first(city: City, score: Floats) -> Ints:
     return city.shown[np.lexsort((-visitors, -score[city.shown]))]
 
 
-def visited(city: City) -> sparse.csr_array:
-    """1 where a user has been to a place (the paper's UP), shape (users, places)."""
-    return city.visit_counts.sign()
-
-
 def mean_over_places(visits: sparse.csr_array, probability: Floats) -> Floats:
     """For each user, the mean probability of the places they visited; 0 if there are none."""
     return np.asarray(visits @ probability / np.maximum(visits.sum(axis=1), 1))

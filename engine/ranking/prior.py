@@ -7,8 +7,8 @@ import pandas as pd
 from scipy.special import logit
 
 from engine.arrays import Floats
-from engine.city import KINDS, City
-from engine.city.kinds import AIRPORT, UNKNOWN, is_chain
+from engine.city import KIND_TABLE, KINDS, City
+from engine.city.kinds import AIRPORT, UNKNOWN, is_chain, kinds_for
 
 CHAIN_LOG_ODDS = -2
 SIZE_POWER = 0.5  # a sight's prior odds grow with this power of its visitors
@@ -23,8 +23,7 @@ def prior_log_odds(
     """`share` is the chance for a place of unknown kind, if the user has set one."""
     places = city.places
     kinds = places["kind"].mask(_is_district(city) | ("kinds" in without), UNKNOWN)
-    chance = kinds.map({key: kind.sight_chance for key, kind in KINDS.items()})
-    chance = chance.mask(_is_district(city), DISTRICT_CHANCE)
+    chance = kinds.map(KIND_TABLE["sight_chance"]).mask(_is_district(city), DISTRICT_CHANCE)
     if lists_only_sights(city):
         chance[:] = LISTED_CHANCE
     if share is not None:
@@ -40,8 +39,7 @@ def prior_log_odds(
 
 def lists_only_sights(city: City) -> bool:
     """Where most places are of a sight's kind, someone chose them, and the shops are sights too."""
-    sights = [key for key, kind in KINDS.items() if kind.purpose == "sight"]
-    is_sight = city.places["kind"].isin(sights) & ~_is_district(city)
+    is_sight = city.places["kind"].isin(kinds_for("sight")) & ~_is_district(city)
     return bool(is_sight.sum() > (~is_sight).sum())
 
 

@@ -16,7 +16,7 @@ from engine.city import City
 from engine.city.groups import friend_groups, friends_in_groups
 from engine.progress import Progress
 from engine.ranking.em import TINY, run_em
-from engine.ranking.model import Ranking, best_first, mean_over_places, visited
+from engine.ranking.model import Ranking, best_first, mean_over_places
 from engine.settings.ranking import RankingSettings
 
 RATE_MARGIN = 1e-9  # keeps every logarithm finite
@@ -53,13 +53,13 @@ class Rates:
 def sipf(city: City, settings: RankingSettings, seed: int, progress: Progress) -> Ranking:
     groups = friend_groups(city, settings.group_rounds, seed)
     is_alone = np.bincount(groups)[groups] == 1
-    witnesses = witnesses_of(visited(city), friends_in_groups(city, groups), is_alone)
+    witnesses = witnesses_of(city.visited, friends_in_groups(city, groups), is_alone)
     return _fitted("sipf", city, witnesses, settings, seed, progress)
 
 
 def regular_em(city: City, settings: RankingSettings, seed: int, progress: Progress) -> Ranking:
     no_friends = sparse.csr_array(city.friendships.shape)
-    witnesses = witnesses_of(visited(city), no_friends, np.ones(len(city.users), dtype=bool))
+    witnesses = witnesses_of(city.visited, no_friends, np.ones(len(city.users), dtype=bool))
     return _fitted("regular-em", city, witnesses, settings, seed, progress)
 
 
@@ -136,7 +136,7 @@ def _fitted(
         probability=probability,
         order=best_first(city, fit.log_odds),
         # With eq. 12's T and d, eq. 3 reduces to this mean, which grouped users have too.
-        experience=mean_over_places(visited(city), probability),
+        experience=mean_over_places(city.visited, probability),
         trace=fit.log_likelihoods,
         trace_label="Log-likelihood",
         converged=fit.converged,

@@ -18,7 +18,7 @@ from engine.ranking.discounts import better_neighbours
 from engine.ranking.em import TINY
 from engine.ranking.evidence import Evidence, gather_evidence
 from engine.ranking.mixture import Readings, fit_classes
-from engine.ranking.model import Ranking, best_first, mean_over_places, visited
+from engine.ranking.model import Ranking, best_first, mean_over_places
 from engine.ranking.prior import lists_only_sights, prior_log_odds, without_airports
 from engine.settings.ranking import RankingSettings
 
@@ -77,7 +77,7 @@ def sipf_plus(
         score=score,
         probability=probability,
         order=best_first(city, score),
-        experience=mean_over_places(visited(city), probability),
+        experience=mean_over_places(city.visited, probability),
         trace=fit.log_likelihoods,
         trace_label="Log-likelihood",
         converged=fit.converged,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.arrays import Flags, Floats, Ints
-from engine.city import KINDS, City
+from engine.city import KIND_TABLE, City
 from engine.next_stop import NextStopModel, Traveller
 from engine.ranking import Ranking
 from engine.ranking.model import INTERESTING
@@ -34,7 +34,7 @@ def general_appeal(city: City, ranking: Ranking) -> Floats:
     so a place known to be for pleasure, such as a bar, may also earn its appeal by being popular.
     """
     places = city.places
-    purpose = places["kind"].map({key: kind.purpose for key, kind in KINDS.items()})
+    purpose = places["kind"].map(KIND_TABLE["purpose"])
     purpose = purpose.mask(_is_proven_sight(city, ranking), "sight")
     is_pleasure = purpose.isin(["sight", "leisure"]).to_numpy()
     # Where the ranking is sure of almost nothing, its likeliest places have to do.

@@ -6,10 +6,11 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Flags
 from engine.city import City
+from engine.timekeeping import SATURDAY
 
 AIRPORT_REACH_M = 800
 EVENT_DAYS, EVENT_SHARE, EVENT_NEEDS_DAYS = 14, 0.75, 120
-WORKING_HOURS, WORKING_DAYS = (8, 19), 5
+WORKING_HOURS = (8, 19)
 WORKPLACE_SHARE, WORKPLACE_DAYS_A_VISITOR = 0.7, 2
 POSTAL_NAME = r".+, [A-Z]{2}"  # a town with its state
 
@@ -32,8 +33,8 @@ def _is_at_station(places: pd.DataFrame) -> Flags:
 
 def _is_workplace(city: City) -> Flags:
     """Places of unknown kind to which the same people keep coming back in working hours."""
-    days = city.visits.drop_duplicates(["user", "place", "day"])
-    at_work = (days["weekday"] < WORKING_DAYS) & days["hour"].between(*WORKING_HOURS)
+    days = city.daily_visits
+    at_work = (days["weekday"] < SATURDAY) & days["hour"].between(*WORKING_HOURS)
     all_days = np.bincount(days["place"], minlength=len(city.places))
     work_days = np.bincount(days["place"], at_work, len(city.places))
     return np.asarray(
@@ -66,7 +67,7 @@ def _is_at_airport(places: pd.DataFrame) -> Flags:
 
 def _was_an_event(city: City) -> Flags:
     """Places that nearly everyone saw in the same fortnight, in data that covers months."""
-    visits = city.visits.dropna(subset="day").drop_duplicates(["user", "place"])
+    visits = city.first_visits
     if visits["day"].nunique() < EVENT_NEEDS_DAYS:
         return np.zeros(len(city.places), dtype=bool)
     from_middle = visits["day"] - visits.groupby("place")["day"].transform("median")

@@ -31,8 +31,8 @@ def friends_tastes(model: NextStopModel, user_id: str) -> FriendsTastes:
             "them, so that no one friend can be made out."
         )
     topics = pd.DataFrame({"topic": model.topics.labels, "share": mix})
-    by_friends = city.visits["user"].isin(city.friendships[[user]].indices)
-    visits = city.visits[by_friends & city.visits["place"].isin(city.shown)]
+    visits = city.shown_visits
+    visits = visits[visits["user"].isin(city.friendships[[user]].indices)]
     counts = count_people(visits, ["place"], city.privacy).nlargest(MOST_ROWS, "visitors")
     names = city.places["name"].iloc[counts["place"]].to_numpy()
     return FriendsTastes(

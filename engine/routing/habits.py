@@ -8,9 +8,8 @@ from scipy.special import gammaincc
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
+from engine.timekeeping import DAYS_A_WEEK, HOURS_A_DAY
 
-HOURS_A_DAY = 24
-DAYS_A_WEEK = 7
 DAY_BEGINS = 5  # a check-in at 02:00 belongs to the evening before
 
 USUAL_SHARE = 0.87  # of a place's check-ins fall within its usual hours

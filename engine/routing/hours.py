@@ -7,12 +7,12 @@ from typing import Literal
 from opening_hours import OpeningHours, State, validate
 
 from engine.routing.clock import OutingClock
-from engine.routing.habits import DAY_BEGINS, DAYS_A_WEEK, Habits
+from engine.routing.habits import DAY_BEGINS, Habits
+from engine.timekeeping import DAYS_A_WEEK, MINUTES_A_DAY
 
 Span = tuple[float, float]
 """From and until, in minutes since setting out."""
 
-MINUTES_A_DAY = 24 * 60
 DAYS_AROUND = (-1, 0, 1)  # an outing lasts a day at most, and last night's hours may still run
 
 # For places with no posted hours: the first hour, and how many follow.

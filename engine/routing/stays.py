@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats
-from engine.city import KINDS, City
+from engine.city import KIND_TABLE, City
 from engine.privacy import enough_people
 from engine.settings.travel import TravelSettings
 
@@ -20,7 +20,7 @@ ROUND_TO_MINUTES = 5
 
 def stay_minutes(city: City, travel: TravelSettings) -> Floats:
     """For each place, its visitors' typical stay, shrunk towards the usual one for its kind."""
-    usual = city.places["kind"].map(lambda kind: KINDS[kind].stay_minutes).to_numpy(np.float64)
+    usual = city.places["kind"].map(KIND_TABLE["stay_minutes"]).to_numpy(np.float64)
     recorded = _log_stays(city.visits, city.visits["stay_minutes"])
     by_visitor = recorded.combine_first(_log_gaps(city, travel))
     by_place = by_visitor.groupby("place").agg(["size", "median"])

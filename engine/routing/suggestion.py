@@ -9,8 +9,8 @@ from engine.arrays import Floats
 from engine.city import City
 from engine.routing.knowledge import Knowledge
 from engine.routing.request import RouteRequest
+from engine.timekeeping import DAYS_A_WEEK, SATURDAY
 
-SATURDAY = 5
 SETTING_OUT = time(10)
 BEST_PLACES = 30
 STROLL_M = 1500
@@ -18,7 +18,7 @@ STROLL_M = 1500
 
 def suggested_request(knowledge: Knowledge, today: date) -> RouteRequest:
     """Next Saturday morning, from the heart of the sights."""
-    saturday = today + timedelta(days=(SATURDAY - today.weekday() - 1) % 7 + 1)
+    saturday = today + timedelta(days=(SATURDAY - today.weekday() - 1) % DAYS_A_WEEK + 1)
     start = knowledge.city.places["place_id"].iloc[central_place(knowledge.city, knowledge.appeal)]
     return RouteRequest.of(start=start, at=datetime.combine(saturday, SETTING_OUT))
 

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Flags, Floats
 from engine.city import City
-from engine.geo import Plane
+from engine.geo import DEGREE_DECIMALS, Plane
 from engine.routing.land import Land, trace_land
 from engine.settings.travel import Mode, TravelSettings
 from engine.streets import StreetMap
@@ -22,7 +22,6 @@ SUSPECT_FACTOR = 1.3
 SUSPECT_EXTRA_M = {"walk": 300, "cycle": 800, "drive": 800}  # one-way streets add a few blocks
 LONGEST_SHORTCUT_M = 5000
 LINE_TOLERANCE_M = 2
-DEGREE_DECIMALS = 6
 
 
 @dataclass(frozen=True)

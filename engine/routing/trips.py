@@ -87,8 +87,7 @@ class TripModel:
 
 def fit_trips(city: City) -> TripModel:
     """Learn from the outings that take in three or more shown places."""
-    visits = city.visits.loc[city.visits["place"].isin(city.shown), ["outing", "user", "place"]]
-    visits = visits.drop_duplicates(["outing", "place"])
+    visits = city.shown_visits[["outing", "user", "place"]].drop_duplicates(["outing", "place"])
     traces = _traces(city, visits)
     outings = visits.groupby("outing").agg(
         user=("user", "first"),

@@ -1,6 +1,6 @@
 """One sight under two names."""
 
-import re
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -8,11 +8,10 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from engine.arrays import Flags
+from engine.names import QUALIFIER, words
 
 SAME_SPOT_M = 100
 SAME_NAME_M = 600
-_WORDS = re.compile(r"\w{2,}")
-_WHEREABOUTS = re.compile(r"[,(]| - ")
 
 
 def twin_table(places: pd.DataFrame) -> tuple[Flags, Flags]:
@@ -23,18 +22,20 @@ def twin_table(places: pd.DataFrame) -> tuple[Flags, Flags]:
     """
     metres = cdist(places[["x", "y"]], places[["x", "y"]])
     is_named = places["is_named"].to_numpy()
-    words = _word_table(places["name"].tolist())
-    in_common = (words @ words.T).toarray()
+    has_word = _word_table(places["name"].tolist())
+    in_common = (has_word @ has_word.T).toarray()
     holds = (in_common == in_common.diagonal()) & (in_common > 0) & np.outer(is_named, is_named)
     same_name = (holds & holds.T) | ((holds | holds.T) & (metres <= SAME_NAME_M))
     return metres <= SAME_SPOT_M, same_name
 
 
+def _telling_words(name: str) -> set[str]:
+    return {word for word in words(QUALIFIER.split(name)[0]) if len(word) > 1} - {"the"}
+
+
 def _word_table(names: list[str]) -> csr_array:
     """1 where a name has a word, shape (names, words)."""
-    of_names = [
-        set(_WORDS.findall(_WHEREABOUTS.split(name.casefold())[0])) - {"the"} for name in names
-    ]
-    rows = np.repeat(np.arange(len(names)), [len(words) for words in of_names])
-    columns, vocabulary = pd.factorize(pd.Series([word for words in of_names for word in words]))
+    of_names = list(map(_telling_words, names))
+    rows = np.repeat(np.arange(len(names)), list(map(len, of_names)))
+    columns, vocabulary = pd.factorize(pd.Series(list(chain(*of_names))))
     return csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(names), len(vocabulary)))

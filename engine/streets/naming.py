@@ -1,5 +1,6 @@
 """Names, categories and opening hours from the map, for venues that lack them."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 import shapely
 
 from engine.intake.tables import CityTables
+from engine.names import plain, words
 from engine.streets.model import StreetMap
 
 DETAILS = ("name", "category", "opening_hours")
@@ -41,7 +43,7 @@ def _near_pairs(tables: CityTables, streets: StreetMap) -> pd.DataFrame:
     points = np.asarray(shapely.points(streets.plane.to_metres(venues["lat"], venues["lon"])))
     shapes = places["shape"].to_numpy()
     venue, place = shapely.STRtree(shapes).query(points, "dwithin", SAME_NAME_M)
-    keys = pd.concat([venues["name"], places["name"].astype(str)]).pipe(_spelling)
+    keys = pd.concat([venues["name"], places["name"].astype(str)]).map(_spelling)
     spelling = pd.factorize(keys.where(keys != ""))[0]
     visitors = tables.checkins.groupby("venue")["user"].nunique().to_numpy()
     pairs = pd.DataFrame(
@@ -81,8 +83,6 @@ def _busiest_by_far(pairs: pd.DataFrame) -> pd.DataFrame:
     return busiest.loc[is_clear, ["venue", "place"]]
 
 
-def _spelling(names: "pd.Series[str]") -> "pd.Series[str]":
-    """Without case, accents, punctuation, a leading "the" or anything in brackets."""
-    plain = names.str.normalize("NFKD").str.casefold()
-    plain = plain.str.replace(r"^the |\(.*\)", "", regex=True)
-    return plain.map(lambda name: "".join(filter(str.isalnum, name)))
+def _spelling(name: str) -> str:
+    """Only its letters and digits, without a leading "the" or anything in brackets."""
+    return "".join(words(re.sub(r"^the |\(.*\)", "", plain(name))))

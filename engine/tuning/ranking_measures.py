@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
-from engine.city import KINDS, City
+from engine.city import City
+from engine.city.kinds import kinds_for
 from engine.errors import InputError
 from engine.evaluation.guide import Guide, Judge, guide_judge
 from engine.evaluation.metrics import DCG_DEPTH, rank_scores
@@ -27,7 +28,7 @@ def _place_ranks(ranking: Ranking) -> Floats:
 def _sightseeing_stops(city: City) -> pd.DataFrame:
     """Where people from elsewhere chose to go. Outings tend to begin and end at a hotel."""
     visits = city.visits
-    is_routine = city.places["kind"].map(lambda kind: KINDS[kind].purpose == "routine")
+    is_routine = city.places["kind"].isin(kinds_for("routine"))
     is_stop = visits["place"].map(city.places["shown"] & ~is_routine)
     is_stop &= ~visits["user"].map(city.users["is_resident"])
     if city.has_outings:

@@ -10,6 +10,7 @@ from engine.city import City
 from engine.errors import InputError, MissingInputError
 from engine.routing import RouteRequest
 from engine.study import Study
+from engine.timekeeping import SECONDS_AN_HOUR
 from engine.tuning.held_out_users import Users, held_out_users, without_users
 from engine.tuning.measure import Measure, Trials
 
@@ -22,7 +23,7 @@ def _outings(city: City) -> pd.DataFrame:
     """For each user, the outing of a few hours on which they saw most: at, hours and places."""
     if not city.has_outings:
         raise MissingInputError("Testing routes needs check-ins with times of day.")
-    visits = city.visits[city.visits["place"].isin(city.shown)].drop_duplicates(["outing", "place"])
+    visits = city.shown_visits.drop_duplicates(["outing", "place"])
     visits = visits[visits.groupby("outing")["place"].transform("size") >= FEWEST_PLACES]
     outings = visits.groupby("outing").agg(
         user=("user", "first"),
@@ -32,7 +33,7 @@ def _outings(city: City) -> pd.DataFrame:
         places=("place", list),
         seen=("place", "size"),
     )
-    outings["hours"] = (outings["last_second"] - outings["first_second"]) / 3600
+    outings["hours"] = (outings["last_second"] - outings["first_second"]) / SECONDS_AN_HOUR
     fitting = outings[outings["hours"].between(*OUTING_HOURS)]
     return fitting.sort_values("seen", kind="stable").groupby("user").last()
 

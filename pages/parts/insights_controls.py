@@ -12,9 +12,10 @@ from engine.insights.areas import CELL_WIDTHS_M
 from engine.insights.boundaries import MAX_MEGABYTES, district_areas
 from engine.insights.change import Period, halves
 from engine.insights.relief import crowded_sights
-from engine.insights.week import HOURS_A_WEEK, hour_in_words
+from engine.insights.week import hour_in_words
 from engine.routing.spots import spot_of
 from engine.study import Study
+from engine.timekeeping import HOURS_A_WEEK
 from pages.shared.layout import attempt
 from pages.shared.maps import Clicked
 from pages.shared.session import places_key

@@ -7,8 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from engine.palette import BLUE, GREY
+from engine.timekeeping import HOURS_A_DAY
 
-HOURS_A_DAY = 24
 HOURS_PX = 120
 TICK_HOURS = 3
 SMALL = "font-size:.85em;line-height:1.25"

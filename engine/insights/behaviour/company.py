@@ -6,7 +6,6 @@ from scipy import sparse
 from engine.arrays import Ints
 from engine.city import City
 from engine.errors import MissingInputError
-from engine.ranking.model import visited
 
 PEERS = 10
 
@@ -19,7 +18,7 @@ def require_friends(city: City) -> None:
 def visited_shown(city: City) -> sparse.csr_array:
     """1 where a user has been, shape (users, shown places)."""
     city.require_shown_places()
-    return visited(city)[:, city.shown]
+    return city.visited[:, city.shown]
 
 
 def stand_ins(been: sparse.csr_array, people: Ints, random: np.random.Generator) -> Ints:

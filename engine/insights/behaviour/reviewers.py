@@ -27,7 +27,7 @@ def reviewers(city: City, seed: int) -> Insight:
             "This needs the number of prominent reviewers of each place. "
             "Load a venues file with a reviewers column."
         )
-    people = people_in(city.visits[city.visits["place"].isin(city.shown)], city)
+    people = people_in(city.shown_visits, city)
     ranks = places[["reviewers", "visitors"]].rank()
     reviewed, busy = ((ranks - ranks.mean()) / ranks.std(ddof=0)).fillna(0).to_numpy().T
     agreement = float(np.mean(reviewed * busy))

@@ -27,7 +27,7 @@ def variety(city: City, seed: int) -> Insight:
         raise MissingInputError(
             "This needs the category of each place. Load a file that has a category column."
         )
-    visits = away_from_home(city)[["user", "place"]].drop_duplicates()
+    visits = away_from_home(city.first_visits[["user", "place"]], city)
     visits = visits[(categories != "").to_numpy()[visits["place"]]]
     user, user_numbers = pd.factorize(visits["user"])
     category = pd.factorize(categories)[0][visits["place"]]

@@ -78,7 +78,7 @@ def _folds(city: City, rng: np.random.Generator) -> list[pd.DataFrame]:
 
     A fold hides at most a fifth of such steps, so a large city needs only one.
     """
-    first_visits = city.visits.drop_duplicates(["user", "place"]).index
+    first_visits = city.first_visits.index
     steps = city.steps[city.steps.index.isin(first_visits) & city.steps["place"].isin(city.shown)]
     steps = steps.assign(left_at=city.visits["time"].shift())
     lateness = steps.groupby("user").cumcount(ascending=False) + rng.random(len(steps))

@@ -49,12 +49,12 @@ class Geography:
             name: np.log(grid.around(on_offer).toarray()[0] + PSEUDO_COUNTS)[grid.cell_of]
             for name, grid in self._grids.items()
         }
-        steps = city.steps.drop_duplicates(["user", "origin", "place"])
+        steps = city.distinct_steps
         origin, place = steps["origin"].to_numpy(), steps["place"].to_numpy()
         lengths = farness(np.hypot(*(city.positions_m[origin] - city.positions_m[place]).T))
         self._usual_farness = lengths.sum() / max(len(lengths), 1)
         self._hubness = _shrunk_means(origin, lengths - self._usual_farness, len(places))
-        first_visits = city.visits.drop_duplicates(["user", "place"])
+        first_visits = city.first_visits
         lateness = np.log1p(first_visits.groupby("user").cumcount().to_numpy())
         self._earliness = _shrunk_means(
             first_visits["place"].to_numpy(), lateness.mean() - lateness, len(places)

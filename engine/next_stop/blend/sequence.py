@@ -18,7 +18,7 @@ OUTING_SCALE = 200
 class Sequences:
     def __init__(self, city: City) -> None:
         places, visits = len(city.places), city.visits
-        steps = city.steps.drop_duplicates(["user", "origin", "place"])
+        steps = city.distinct_steps
         self._made = tally(steps["origin"], steps["place"], (places, places))
         self._reversed = self._made.T.tocsr()
         self._either_way = sparse_shares(self._made + self._reversed)

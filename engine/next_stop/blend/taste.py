@@ -32,7 +32,7 @@ class Categories:
         category, names = pd.factorize(usable_categories(city.places), sort=True)
         self._category: Ints = category
         self._members = one_hot(category, len(names))
-        visits = (city.visit_counts.sign() @ self._members).sum(axis=0)
+        visits = (city.visited @ self._members).sum(axis=0)
         self._usual = shares(visits + 1 / PSEUDO_PLACES)
 
         away = city.categories_elsewhere
@@ -42,11 +42,11 @@ class Categories:
         shape = (len(city.users), len(names))
         self._elsewhere = tally(away["user"], away["category"], shape, np.sqrt(away["checkins"]))
 
-        steps = city.steps.drop_duplicates(["user", "origin", "place"])
+        steps = city.distinct_steps
         moves = tally(category[steps["origin"]], category[steps["place"]], (len(names),) * 2)
         arrivals = shares(moves.sum(axis=0) + PSEUDO_STEPS * self._usual)
         self._next = log_lift(moves.toarray(), arrivals, PSEUDO_STEPS).astype(np.float32)
-        first_visits = city.visits.drop_duplicates(["user", "place"]).index
+        first_visits = city.first_visits.index
         finds = category[city.steps["place"][city.steps.index.isin(first_visits)]]
         found = np.bincount(finds, minlength=len(names))
         self._draw = np.log((found + PSEUDO_PLACES) / (self._usual * len(finds) + PSEUDO_PLACES))
@@ -69,7 +69,7 @@ class Company:
     """Other people, each counting less for a place the more places they visit."""
 
     def __init__(self, city: City) -> None:
-        visited = city.visit_counts.sign()
+        visited = city.visited
         visitors = visited.sum(axis=0)
         weighted = scaled_rows(visited, (visited.sum(axis=1) + 1) ** -0.5)
         votes = scaled_columns(weighted, city.places["shown"].to_numpy(dtype=np.float64))

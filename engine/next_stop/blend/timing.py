@@ -8,39 +8,46 @@ from engine.city import City
 from engine.next_stop.blend.options import USUAL_STEP_M, Options, Signals, Values, column
 from engine.next_stop.matrices import one_hot, shares, tally
 from engine.next_stop.topics import usable_categories
+from engine.timekeeping import DAYS_A_WEEK, HOURS_A_DAY, SECONDS_AN_HOUR
 
-HOURS, WEEKDAYS = 24, 7
-SECONDS_AN_HOUR = 3600
 NEXT_STOP_AFTER_HOURS = 0.7
 HOUR_SPREAD = 1.5
 ANY_HOUR = 0.002
 LONG_STEP_HOURS = 2
 PLACE_PSEUDO_VISITS, GROUP_PSEUDO_VISITS = 6, 20
-WINDOW_HOURS = {"busy_today": 6, "busy_this_week": 7 * HOURS, "busy_this_season": 45 * HOURS}
+WINDOW_HOURS = {
+    "busy_today": 6,
+    "busy_this_week": 7 * HOURS_A_DAY,
+    "busy_this_season": 45 * HOURS_A_DAY,
+}
 
 
 class Rhythms:
     """How each place's visits are spread over the day and the week."""
 
     def __init__(self, city: City) -> None:
-        days = city.visits.drop_duplicates(["user", "place", "day"])
+        days = city.daily_visits
         regularity = days.groupby(["user", "place"])["place"].transform("size")
         days = days.assign(weight=regularity**-0.5)
         groups = [city.places["kind"], usable_categories(city.places)]
         numbered = [pd.factorize(group)[0] for group in groups]
 
-        hour = np.arange(HOURS)
-        apart = (hour[:, None] - hour - NEXT_STOP_AFTER_HOURS + HOURS / 2) % HOURS - HOURS / 2
+        hour = np.arange(HOURS_A_DAY)
+        apart = (
+            hour[:, None] - hour - NEXT_STOP_AFTER_HOURS + HOURS_A_DAY / 2
+        ) % HOURS_A_DAY - HOURS_A_DAY / 2
         smoothing = shares(np.exp(-0.5 * (apart / HOUR_SPREAD) ** 2) + ANY_HOUR)
         self._by_hour = _lifts(
-            _counts(days, "hour", (len(city.places), HOURS)) @ smoothing, numbered
+            _counts(days, "hour", (len(city.places), HOURS_A_DAY)) @ smoothing, numbered
         )
-        self._by_weekday = _lifts(_counts(days, "weekday", (len(city.places), WEEKDAYS)), numbered)
+        self._by_weekday = _lifts(
+            _counts(days, "weekday", (len(city.places), DAYS_A_WEEK)), numbered
+        )
 
     def signals(self, options: Options) -> Signals:
         who, places = options.who, options.places
         yield "hour", _at(self._by_hour, who.hour, places)
-        later = _at(self._by_hour, (who.hour + LONG_STEP_HOURS) % HOURS, places)
+        later = _at(self._by_hour, (who.hour + LONG_STEP_HOURS) % HOURS_A_DAY, places)
         yield "hour_after_travel", later * (options.metres > USUAL_STEP_M)
         yield "weekday", _at(self._by_weekday, who.weekday, places)
 
@@ -49,7 +56,7 @@ class Trends:
     """Whether a place had more than its usual share of visits before the outing began."""
 
     def __init__(self, city: City) -> None:
-        days = city.visits.drop_duplicates(["user", "place", "day"]).dropna(subset="seconds")
+        days = city.daily_visits.dropna(subset="seconds")
         self._hours, slot = np.unique(days["seconds"] // SECONDS_AN_HOUR, return_inverse=True)
         visits = tally(days["place"], slot, (len(city.places), len(self._hours)))
         self._visits = visits.astype(np.float32)
@@ -61,7 +68,7 @@ class Trends:
         # After the data ends, its last weeks are still the best guide. Its last hours are not.
         latest = np.minimum(began, self._hours.max(initial=0) + 1)
         for name, length in WINDOW_HOURS.items():
-            end = began if length < HOURS else latest
+            end = began if length < HOURS_A_DAY else latest
             hours, end = self._hours, end[:, None]
             window = ((hours >= end - length) & (hours < end)).astype(np.float32)
             expected = column(window @ self._totals) * options.of_places(self._usual)

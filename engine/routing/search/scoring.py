@@ -6,14 +6,13 @@ from engine.arrays import Floats, Ints
 from engine.compiled import compiled
 from engine.routing.search.problem import NO_THEME, Graph
 from engine.routing.search.timing import arrival_at
-
-MINUTES_PER_HOUR = 60.0
+from engine.timekeeping import MINUTES_AN_HOUR
 
 
 @compiled
 def worth_at(worth: Floats, node: int, begin: float) -> float:
     """What a stay that begins at this minute is worth, before any discount for its theme."""
-    return float(worth[node, min(int(begin / MINUTES_PER_HOUR), worth.shape[1] - 1)])
+    return float(worth[node, min(int(begin / MINUTES_AN_HOUR), worth.shape[1] - 1)])
 
 
 @compiled
