@@ -8,12 +8,14 @@ QUALIFIER = re.compile(r"[,(]| - ")
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _APOSTROPHES = re.compile("['\u2019]")
-_WORD = re.compile(r"[^\W_]+")
+# The vowel signs of the scripts of India and South-East Asia are not letters to `\w`.
+_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u109f])+")
 
 
 def folded(name: str) -> str:
     """Without case or accents."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", name).casefold())
+    return unicodedata.normalize("NFC", bare)  # puts Japanese and Korean syllables together again
 
 
 def plain(name: str) -> str:

@@ -1,7 +1,6 @@
 """Which part of a dataset the area settings choose."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,6 +11,7 @@ from engine.geo import distance_m
 from engine.intake.cities import UNNAMED, CitySummary
 from engine.intake.dataset import Dataset
 from engine.intake.grid import CELL_REACH_M, middle_of
+from engine.names import plain
 from engine.settings.intake import AreaSettings
 
 DEFAULT_RADIUS_KM = 25.0
@@ -67,5 +67,4 @@ def city_named(cities: tuple[CitySummary, ...], name: str | None) -> CitySummary
 
 def simple_name(name: str) -> str:
     """Without case, accents, spaces and punctuation."""
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return re.sub(r"[\s!-/:-@\[-`\u0300-\u036f\u2019]", "", letters)
+    return re.sub(r"[ !-/:-@\[-`]", "", plain(name))
