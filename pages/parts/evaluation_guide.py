@@ -9,7 +9,7 @@ from engine.city.grouping import PAPER_CLUSTERS
 from engine.evaluation.guide import Guide, at_paper_scale, guide_judge, guide_scores, read_guide
 from engine.export.tables import to_csv_file
 from engine.study import Study
-from pages.parts.evaluation_charts import method_bars, synthetic_caveat
+from pages.shared.charts import method_bars, synthetic_caveat
 from pages.shared.layout import attempt
 from pages.shared.session import current_study
 from pages.shared.widgets import download_button

@@ -9,7 +9,7 @@ from engine.evaluation.cohorts import COHORTS
 from engine.evaluation.experiments import EDIT_DISTANCE, EXPERIMENTS, run_experiment, side_by_side
 from engine.evaluation.metrics import DCG_DEPTH
 from engine.export.tables import to_csv_file
-from pages.parts.evaluation_charts import intervals, method_bars, synthetic_caveat
+from pages.shared.charts import intervals, method_bars, synthetic_caveat
 from pages.shared.session import current_settings, current_study, places_key
 from pages.shared.widgets import download_button
 from pages.shared.workspace import workspace

@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine.next_stop import Convergence, NextStopModel
 from engine.tuning.spreads import experience_spread
-from pages.parts.evaluation_charts import histogram, lines
+from pages.shared.charts import histogram, lines
 from pages.shared.session import current_study
 from pages.shared.text import literal, message
 

@@ -7,10 +7,10 @@ from engine.evaluation.metrics import interval_text
 from engine.study import Study
 from engine.tuning.comparison import compare_scores, top_places
 from engine.tuning.history import History, Run, recorded
-from pages.parts.evaluation_charts import synthetic_caveat
 from pages.parts.tuning_draft import replace_settings
 from pages.parts.tuning_routes import routes_side_by_side
 from pages.parts.tuning_toolbar import summary
+from pages.shared.charts import synthetic_caveat
 from pages.shared.layout import attempt, explained
 from pages.shared.session import current_settings, current_study
 from pages.shared.text import literal

@@ -8,8 +8,8 @@ from engine.city.grouping import chosen_method
 from engine.palette import rgba, series_colour
 from engine.tuning.cluster_curve import cluster_curve, elbow
 from engine.tuning.spreads import size_spread
-from pages.parts.evaluation_charts import histogram, lines
 from pages.parts.tuning_draft import adopt
+from pages.shared.charts import histogram, lines
 from pages.shared.layers import discs
 from pages.shared.layout import attempt
 from pages.shared.maps import show_map, view_of

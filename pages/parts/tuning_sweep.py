@@ -18,9 +18,9 @@ from engine.tuning.sweep import (
     usual_range,
     value_label,
 )
-from pages.parts.evaluation_charts import intervals, synthetic_caveat
 from pages.parts.evaluation_guide import guide_input
 from pages.parts.tuning_draft import adopt, waiting_changes
+from pages.shared.charts import intervals, synthetic_caveat
 from pages.shared.layout import attempt, explained
 from pages.shared.session import current_settings, current_study
 from pages.shared.text import literal
