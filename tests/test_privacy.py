@@ -60,7 +60,7 @@ def test_a_cluster_is_not_named_after_a_venue_with_few_visitors():
     place = make_city(rows, venues, changes={"places.clusters": 1}).places.iloc[0]
     assert (place["shown"], place["name"], place["place_id"]) == (
         True,
-        "Place cluster-0",
+        "Place at 40.7000, -73.9952",
         "cluster-0",
     )
 

@@ -13,6 +13,7 @@ from engine.names import QUALIFIER, folded
 
 UNKNOWN = "unknown"
 AIRPORT = "airport"
+NEIGHBOURHOOD = "district"
 CHAIN_BRANCHES = 3
 
 Purpose = Literal["sight", "leisure", "routine", "unknown"]

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from engine.arrays import Ints
+from engine.city.places import CLUSTER_PREFIX
 
 LANDMARK_REACH_M = 1500
 LANDMARKS_WEIGHED = 100
@@ -13,10 +14,10 @@ COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "s
 
 
 def labelled(places: pd.DataFrame) -> pd.DataFrame:
-    """Add `is_named`, and label the rest by a named place near them, or else by their id."""
+    """Add `is_named`, and label the rest by a named place near them, or else on their own."""
     is_named = places["name"] != ""
     noun = places["category"].where(places["category"] != "", "Place")
-    names = places["name"].where(is_named, noun + " " + places["place_id"])
+    names = places["name"].where(is_named, noun + " " + _id_or_position(places))
 
     landmarks = places[is_named & places["shown"]]
     nameless = places[~is_named & places["shown"]]
@@ -27,6 +28,13 @@ def labelled(places: pd.DataFrame) -> pd.DataFrame:
         labels = noun[nameless.index] + " " + directions + " " + beside["name"]
         names.update(labels[np.hypot(east, north) <= LANDMARK_REACH_M])
     return places.assign(name=names, is_named=is_named)
+
+
+def _id_or_position(places: pd.DataFrame) -> "pd.Series[str]":
+    """The file's id can be looked up, but a cluster's number tells nobody anything."""
+    clusters = places[places["place_id"].str.startswith(CLUSTER_PREFIX)]
+    positions = map("at {:.4f}, {:.4f}".format, clusters["lat"], clusters["lon"])
+    return pd.Series(positions, clusters.index, dtype=str).combine_first(places["place_id"])
 
 
 def _best_landmarks(nameless: pd.DataFrame, landmarks: pd.DataFrame) -> Ints:

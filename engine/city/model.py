@@ -65,6 +65,12 @@ class City:
         return np.flatnonzero(self.places["shown"])
 
     @cached_property
+    def busiest_first(self) -> Ints:
+        """The same places, by their visitors."""
+        visitors = self.places["visitors"].to_numpy()[self.shown]
+        return self.shown[np.argsort(-visitors, kind="stable")]
+
+    @cached_property
     def positions_m(self) -> Floats:
         """Shape (places, 2)."""
         return self.places[["x", "y"]].to_numpy(dtype=np.float64)

@@ -8,6 +8,7 @@ from engine.privacy import count_people
 from engine.settings.places import PrivacySettings
 
 DESCRIPTIONS = ("venue_id", "name", "category", "opening_hours")
+CLUSTER_PREFIX = "cluster-"
 
 
 def venue_places(venues: pd.DataFrame) -> pd.DataFrame:
@@ -46,7 +47,7 @@ def _completed(places: pd.DataFrame, venues: pd.DataFrame) -> pd.DataFrame:
     by_place = venues.groupby("place")
     has_id = places["place_id"] != ""
     return places.assign(
-        place_id=places["place_id"].where(has_id, "cluster-" + places.index.astype(str)),
+        place_id=places["place_id"].where(has_id, CLUSTER_PREFIX + places.index.astype(str)),
         spread_m=np.sqrt(_mean_by_place((offsets_m**2).sum(axis=1), venues)),
         reviewers=by_place["reviewers"].sum(),
         is_home=by_place["is_home"].any(),

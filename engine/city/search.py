@@ -11,7 +11,7 @@ from engine.names import plain
 
 def matching_places(city: City, text: str) -> pd.DataFrame:
     """The shown places whose name holds the text: exact matches first, then the busiest."""
-    places = city.places.iloc[city.shown].sort_values("visitors", ascending=False, kind="stable")
+    places = city.places.iloc[city.busiest_first]
     names, wanted = places["name"].map(plain).astype(str), plain(text)
     exact = (names == wanted) | (places["place_id"] == text.strip())
     return pd.concat([places[exact], places[~exact & names.str.contains(wanted, regex=False)]])

@@ -61,20 +61,22 @@ class Judge:
         sights = city.shown[np.asarray(nearest)[metres <= CLUSTER_REACH_M]]
         return cls({place: [place] for place in sights.tolist()})
 
+    def found(self, order: Ints) -> dict[int, int]:
+        """The rank, from 1, at which each entry is claimed. A place claims one that is free."""
+        ranks: dict[int, int] = {}
+        for rank, place in enumerate(order.tolist(), start=1):
+            if free := [entry for entry in self.claims.get(place, ()) if entry not in ranks]:
+                ranks[free[0]] = rank
+        return ranks
+
     def hits(self, order: Ints) -> Flags:
-        """Going down the order, whether each place claims an entry that is still free."""
-        claimed: set[int] = set()
-        is_hit = np.zeros(len(order), dtype=bool)
-        for rank, place in enumerate(order.tolist()):
-            free = [entry for entry in self.claims.get(place, ()) if entry not in claimed]
-            claimed.update(free[:1])
-            is_hit[rank] = bool(free)
-        return is_hit
+        """Going down the order, whether each place claims an entry."""
+        return np.isin(np.arange(1, len(order) + 1), list(self.found(order).values()))
 
     def figures(self, order: Ints, is_interesting: Flags) -> dict[str, float]:
         """Recall counts only the entries that some place could claim."""
         picked = order[is_interesting[order]]
-        found = int(self.hits(picked).sum())
+        found = len(self.found(picked))
         findable = len({entry for entries in self.claims.values() for entry in entries})
         is_hit = self.hits(order[:PRECISION_DEPTH])
         return {

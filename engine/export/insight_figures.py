@@ -8,10 +8,10 @@ import vl_convert
 from markupsafe import Markup
 
 from engine.city import City
-from engine.export.static_map import Caption, Line, MapPath, Marker, Region, static_map
+from engine.export.static_map import Caption, MapPath, Marker, Region, static_map
 from engine.insights import Chart, Map
 from engine.insights.charts import shades
-from engine.insights.maps import PIN_COLOUR
+from engine.insights.maps import PIN_COLOUR, Line
 
 CHART_WIDTH = 740
 CHART_STYLE = {

@@ -86,7 +86,7 @@ def _answers(study: Study, choices: Choices) -> tuple[list[Insight], dict[str, s
 
 
 def _top_places(study: Study, city: City) -> pd.DataFrame:
-    places = city.places.iloc[study.ranking.order].query("shown").head(TOP_PLACES)
+    places = city.places.iloc[study.ranking.shown_in(city)[:TOP_PLACES]]
     places = places.assign(rank=range(1, len(places) + 1), people=places["visitors"])
     category = ["category"] if (places["category"] != "").any() else []
     return places[["rank", "name", *category, "people", "lat", "lon"]]

@@ -11,8 +11,7 @@ from engine.arrays import Flags, Floats
 from engine.city import City
 from engine.export.html import render
 from engine.geo import Plane
-
-Line = Sequence[Sequence[float]]
+from engine.insights.maps import Line
 
 WIDTH, HEIGHT, MARGIN = 760, 460, 36
 SMALLEST_SPAN_M = 600
@@ -75,8 +74,7 @@ def static_map(
     positions = [(marker.lon, marker.lat) for marker in markers]
     on_paths = [point for path in paths for point in path.line]
     view = _View.of(city.plane, frame or [*positions, *on_paths])
-    busiest_first = city.places.iloc[city.shown].sort_values("visitors", ascending=False)
-    dots = view.pixels(busiest_first[["lon", "lat"]])
+    dots = view.pixels(city.places[["lon", "lat"]].iloc[city.busiest_first])
     street_pixels = [view.pixels(line) for line in streets]
     scale_m = _round_down(LONGEST_SCALE_BAR * view.metres_a_pixel)
     svg = render(

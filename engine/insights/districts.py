@@ -51,10 +51,9 @@ def districts(city: City, areas: Areas, ranking: Ranking) -> Insight:
 
 def _interesting_places(city: City, areas: Areas, ranking: Ranking) -> pd.DataFrame:
     """With their `area`, the best first."""
-    places = city.places.assign(area=areas.of_place, probability=ranking.probability)
-    places = places.iloc[ranking.order]
-    wanted = places["shown"] & (places["probability"] >= INTERESTING)
-    return places[wanted]
+    order = ranking.shown_in(city)
+    interesting = order[ranking.probability[order] >= INTERESTING]
+    return city.places.assign(area=areas.of_place).iloc[interesting]
 
 
 def _mix(visits: pd.DataFrame, city: City) -> "pd.Series[str]":

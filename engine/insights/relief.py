@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Ints
-from engine.city import KINDS, City
+from engine.city import KIND_TABLE, City
+from engine.city.kinds import NEIGHBOURHOOD, kinds_for
 from engine.errors import MissingInputError
 from engine.insights.counting import PLACE_COLUMNS, TABLE_ROWS
 from engine.insights.evidence import odds_ratios
@@ -23,39 +24,40 @@ QUIETER_SHARE = 0.5
 METHOD = (
     f"These places are {SAME_SPOT_MINUTES} to {SHORT_WALK_MINUTES} minutes away on foot, are "
     "likely to be worth a visit, and draw at most half as many people, by a gap too large for "
-    "chance. The best ranked come first. Check-ins say nothing of how many people a place can hold."
+    "chance. Restaurants, shops, hotels and the like are left out. The best ranked come first. "
+    "Check-ins say nothing of how many people a place can hold."
 )
+# Sightseers fill a burger bar too, but it is no place to send a museum's queue.
+SIGHT_KINDS = set(kinds_for("sight", "unknown")) - {NEIGHBOURHOOD}
 TOP_PLACES = 10
-NEIGHBOURHOOD = "district"
 EVENT_SHARE_OF_DATES = 0.05
 GROUP = "Quieter and worth a visit"
 
 
 def crowded_sights(city: City, ranking: Ranking) -> Ints:
     """The interesting places, the most visited first."""
-    places = city.shown[ranking.probability[city.shown] >= INTERESTING]
-    return places[np.argsort(-city.places["visitors"].to_numpy()[places], kind="stable")]
+    return city.busiest_first[ranking.probability[city.busiest_first] >= INTERESTING]
 
 
 def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = None) -> Insight:
     """Without a `sight`, takes the most crowded of the best ranked places."""
     city.require_shown_places()
-    sights = crowded_sights(city, ranking)
     if sight is None:
-        best = ranking.order[np.isin(ranking.order, city.shown)][:TOP_PLACES]
+        best = ranking.shown_in(city)[:TOP_PLACES]
         sight = int(best[city.places["visitors"].to_numpy()[best].argmax()])
     if sight not in city.shown:
         raise MissingInputError("Too few people went to that place. Widen the filters.")
     crowded = city.places.iloc[sight]
     position = (crowded["lat"], crowded["lon"])
 
-    walks = within_a_walk(city, travel, position, SHORT_WALK_MINUTES)
-    near = city.places.assign(walk=walks, score=ranking.score).iloc[sights]
-    near = near[(near["walk"] >= SAME_SPOT_MINUTES) & (near["kind"] != NEIGHBOURHOOD)]
+    others = city.places.assign(score=ranking.score).iloc[crowded_sights(city, ranking)]
+    others = others[others["kind"].isin(SIGHT_KINDS)]
+    near = others.assign(walk=within_a_walk(others, travel, position, SHORT_WALK_MINUTES))
+    near = near[near["walk"] >= SAME_SPOT_MINUTES]
     near = near.drop(_events(city, near.index)).sort_values("score", ascending=False, kind="stable")
     quieter = near[_is_quieter(near, crowded["visitors"])]
     rows = quieter[PLACE_COLUMNS].assign(
-        kind=[KINDS[kind].label for kind in quieter["kind"]],
+        kind=quieter["kind"].map(KIND_TABLE["label"]),
         minutes_on_foot=np.ceil(quieter["walk"]).astype(int),
         people=quieter["visitors"],
     )

@@ -29,7 +29,7 @@ MAPPED_PLACES = 400
 
 
 def site(city: City, travel: Travel, districts: Areas, point: LatLon) -> Insight:
-    walks = within_a_walk(city, travel, point, max(RINGS))
+    walks = within_a_walk(city.places, travel, point, max(RINGS))
     ring = pd.Series(np.array(list(RINGS))[np.searchsorted(list(RINGS), walks)], walks.index)
     near = city.places.loc[walks.index, ["visitors"]].rename(columns={"visitors": "people"})
     places = with_places(

@@ -3,20 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from engine.city import City
 from engine.routing.travel import LatLon, Travel
 
-BATCH = 200
+BATCH = 200  # travel times come as a square table, of which only one row is needed
 
 
-def within_a_walk(city: City, travel: Travel, point: LatLon, minutes: float) -> "pd.Series[float]":
-    """The minutes on foot to each place that is near enough, by place. Homes are left out."""
-    metres = np.hypot(*(city.positions_m - city.plane.to_metres(*point)).T)
+def within_a_walk(
+    places: pd.DataFrame, travel: Travel, point: LatLon, minutes: float
+) -> "pd.Series[float]":
+    """The minutes on foot to each of these places that is near enough. Homes are left out."""
+    metres = np.hypot(*(places[["x", "y"]].to_numpy() - travel.plane.to_metres(*point)).T)
     in_reach = metres <= minutes * travel.settings.metres_a_minute("walk")
-    near = city.places[in_reach & ~city.places["is_home"]]
-    walks = pd.Series(np.inf, near.index)
+    near = places.loc[in_reach & ~places["is_home"], ["lat", "lon"]]
+    positions, walks = near.to_numpy(), np.empty(len(near))
     for start in range(0, len(near), BATCH):
-        batch = near.iloc[start : start + BATCH]
-        times = travel.minutes([point[0], *batch["lat"]], [point[1], *batch["lon"]], "walk")
-        walks[batch.index] = times[0, 1:]
-    return walks[walks <= minutes]
+        lat, lon = np.vstack([point, positions[start : start + BATCH]]).T
+        walks[start : start + BATCH] = travel.minutes(lat, lon, "walk")[0, 1:]
+    return pd.Series(walks, near.index)[walks <= minutes]

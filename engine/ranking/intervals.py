@@ -45,8 +45,7 @@ def _among(city: City, is_drawn: Flags) -> City:
 
 def _ranks(city: City, sample: City, settings: RankingSettings, seed: int) -> Floats:
     """The rank in the sample of each of the city's shown places; last if nobody went."""
-    ranks = np.full(len(city.places), float(len(city.shown)))
-    if len(sample.shown):
-        order = rank_places(sample, settings, seed).order
-        ranks[order] = np.arange(1, len(order) + 1)
-    return ranks[city.shown]
+    last = float(len(city.shown))
+    if len(sample.shown) == 0:
+        return np.full(len(city.shown), last)
+    return rank_places(sample, settings, seed).ranks(unranked=last)[city.shown]

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.city import City
+from engine.ranking.evidence import Evidence
 
 INTERESTING = 0.5
 
@@ -22,6 +23,7 @@ class Ranking:
         order: the places that may be shown, best first.
         experience: for every user, the probability that a place they visit is interesting.
         trace: one value an iteration, which `trace_label` names. Empty for a plain count.
+        evidence: what the method saw of each visitor, if it looked.
     """
 
     method: str
@@ -32,12 +34,22 @@ class Ranking:
     trace: Floats = field(default_factory=lambda: np.empty(0))
     trace_label: str = ""
     converged: bool = True
+    evidence: Evidence | None = None
+
+    def ranks(self, unranked: float = np.inf) -> Floats:
+        """For every place, its rank from 1."""
+        ranks = np.full(len(self.score), unranked, dtype=np.float64)
+        ranks[self.order] = np.arange(1, len(self.order) + 1)
+        return ranks
+
+    def shown_in(self, filtered: City) -> Ints:
+        """The order, less the places that a filter has left with too few visitors."""
+        return self.order[np.isin(self.order, filtered.shown)]
 
 
 def best_first(city: City, score: Floats) -> Ints:
     """The shown places by score. Ties go to the place with more visitors."""
-    visitors = city.places["visitors"].to_numpy()[city.shown]
-    return city.shown[np.lexsort((-visitors, -score[city.shown]))]
+    return city.busiest_first[np.argsort(-score[city.busiest_first], kind="stable")]
 
 
 def mean_over_places(visits: sparse.csr_array, probability: Floats) -> Floats:

@@ -81,6 +81,7 @@ def sipf_plus(
         trace=fit.log_likelihoods,
         trace_label="Log-likelihood",
         converged=fit.converged,
+        evidence=evidence,
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import KIND_TABLE, City
+from engine.city.kinds import NEIGHBOURHOOD
 from engine.next_stop import NextStopModel, Traveller
 from engine.ranking import Ranking
 from engine.ranking.model import INTERESTING
@@ -15,7 +16,7 @@ from engine.routing.request import RouteRequest
 RANK_SCALE, RANK_POWER = 10.0, 0.5
 POPULARITY_SHARE = 0.35
 PURPOSE_FACTORS = {"sight": 1.0, "unknown": 0.9, "leisure": 0.55, "routine": 0.0}
-KIND_FACTORS = {"district": 0.55}  # a neighbourhood has no one door to go to
+KIND_FACTORS = {NEIGHBOURHOOD: 0.55}  # a neighbourhood has no one door to go to
 # A nameless sight can be seen from the street. A nameless shop cannot even be found.
 NAMELESS_FACTORS = {"sight": 0.7, "unknown": 0.7, "leisure": 0.4, "routine": 0.0}
 BEST_QUANTILE = 0.9
@@ -41,10 +42,7 @@ def general_appeal(city: City, ranking: Ranking) -> Floats:
     bar = min(INTERESTING, np.quantile(ranking.probability[city.shown], BEST_QUANTILE))
     belief = np.where(is_pleasure, 1, ranking.probability * (ranking.probability >= bar))
     by_rank = _standing(ranking.order, len(places)) * belief
-    busiest_first = city.shown[
-        np.argsort(-places["visitors"].to_numpy()[city.shown], kind="stable")
-    ]
-    by_visitors = POPULARITY_SHARE * _standing(busiest_first, len(places)) * is_pleasure
+    by_visitors = POPULARITY_SHARE * _standing(city.busiest_first, len(places)) * is_pleasure
     return np.asarray(
         np.maximum(by_rank, by_visitors)
         * purpose.map(PURPOSE_FACTORS).to_numpy()

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats, Ints
+from engine.city.kinds import UNKNOWN
 from engine.routing.outing import Outing
 from engine.routing.search import (
     NO_THEME,
@@ -148,7 +149,7 @@ def _valued(choice: Choice, settings: RouteSettings) -> Problem:
     tiring_minutes = np.nan_to_num(choice.travel_minutes - LONG_LEG_MINUTES, posinf=0).clip(min=0)
     likely_steps = settings.transition_weight * good_stop * np.sqrt(choice.step_chances)
     kinds = outing.knowledge.city.places["kind"].iloc[choice.places]
-    theme = np.where(kinds == "unknown", NO_THEME, pd.factorize(kinds)[0])
+    theme = np.where(kinds == UNKNOWN, NO_THEME, pd.factorize(kinds)[0])
     return replace(
         choice.rules,
         worth=_with_ends(worth[:, None] * outing.liveliness(choice.places) ** LIVELINESS_POWER),

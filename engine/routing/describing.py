@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.city import KINDS
+from engine.city.kinds import UNKNOWN
 from engine.next_stop import Reasons
 from engine.routing.choosing import Choice
 from engine.routing.route import Leg, Route, Stop
@@ -124,4 +125,4 @@ def _name(choice: Choice, schedule: Schedule, earlier: list[Schedule]) -> str:
 
 
 def _theme(kind: str) -> str:
-    return "Sights" if kind == "unknown" else KINDS[kind].label.partition(" and ")[0]
+    return "Sights" if kind == UNKNOWN else KINDS[kind].label.partition(" and ")[0]

@@ -6,6 +6,7 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Flags
 from engine.city import City
+from engine.city.kinds import AIRPORT, NEIGHBOURHOOD, UNKNOWN
 from engine.timekeeping import SATURDAY
 
 AIRPORT_REACH_M = 800
@@ -17,7 +18,7 @@ POSTAL_NAME = r".+, [A-Z]{2}"  # a town with its state
 
 def is_no_stop(city: City) -> Flags:
     return (
-        _is_at_airport(city.places)
+        _is_at_airport(city)
         | _is_at_station(city.places)
         | _was_an_event(city)
         | _is_workplace(city)
@@ -27,7 +28,7 @@ def is_no_stop(city: City) -> Flags:
 
 def _is_at_station(places: pd.DataFrame) -> Flags:
     """Either a platform or a kiosk, as in "Mill Street - Docks Station"."""
-    is_unknown = places["is_named"] & (places["kind"] == "unknown")
+    is_unknown = places["is_named"] & (places["kind"] == UNKNOWN)
     return np.asarray(is_unknown & places["name"].str.endswith(" Station"))
 
 
@@ -38,7 +39,7 @@ def _is_workplace(city: City) -> Flags:
     all_days = np.bincount(days["place"], minlength=len(city.places))
     work_days = np.bincount(days["place"], at_work, len(city.places))
     return np.asarray(
-        (city.places["kind"] == "unknown")
+        (city.places["kind"] == UNKNOWN)
         & (all_days >= WORKPLACE_DAYS_A_VISITOR * city.places["visitors"])
         & (work_days >= WORKPLACE_SHARE * all_days)
     )
@@ -48,20 +49,18 @@ def _is_town(city: City) -> Flags:
     """Neighbourhoods that stand for a whole town or borough, which nobody can stop at."""
     names = city.places["name"]
     is_whole = names.str.fullmatch(POSTAL_NAME) | names.isin([city.name, f"{city.name} City"])
-    return np.asarray(is_whole & (city.places["kind"] == "district"))
+    return np.asarray(is_whole & (city.places["kind"] == NEIGHBOURHOOD))
 
 
-def _is_at_airport(places: pd.DataFrame) -> Flags:
+def _is_at_airport(city: City) -> Flags:
     """Shown places, such as a terminal's cafés, whose neighbours' visitors are mostly fliers."""
-    shown = places[places["shown"]]
-    airports = shown[shown["kind"] == "airport"]
-    pairs = KDTree(airports[["x", "y"]]).query_ball_tree(KDTree(shown[["x", "y"]]), AIRPORT_REACH_M)
-    at_airport = np.zeros(len(places), dtype=bool)
-    for neighbours in pairs:
-        around = shown.iloc[neighbours]
-        is_airport, is_known = around["kind"] == "airport", around["kind"] != "unknown"
-        if 2 * around["visitors"][is_airport].sum() > around["visitors"][is_known].sum():
-            at_airport[around.index] = True
+    shown, shown_m = city.places.iloc[city.shown], city.positions_m[city.shown]
+    is_airport = (shown["kind"] == AIRPORT).to_numpy()
+    known_visitors = (shown["visitors"] * (shown["kind"] != UNKNOWN)).to_numpy()
+    at_airport = np.zeros(len(city.places), dtype=bool)
+    for around in KDTree(shown_m).query_ball_point(shown_m[is_airport], AIRPORT_REACH_M):
+        if 2 * known_visitors[around] @ is_airport[around] > known_visitors[around].sum():
+            at_airport[city.shown[around]] = True
     return at_airport
 
 

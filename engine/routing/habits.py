@@ -8,6 +8,7 @@ from scipy.special import gammaincc
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
+from engine.next_stop.matrices import tally
 from engine.timekeeping import DAYS_A_WEEK, HOURS_A_DAY
 
 DAY_BEGINS = 5  # a check-in at 02:00 belongs to the evening before
@@ -26,7 +27,7 @@ HOUR_SMOOTHING = {-2: 0.05, -1: 0.2, 0: 0.5, 1: 0.2, 2: 0.05}  # by hours away
 
 @dataclass(frozen=True, eq=False)
 class Habits:
-    """One row a place."""
+    """One row a place. Only those that may be shown, and so be stops, have usual hours."""
 
     first_hour: Ints
     hours: Ints
@@ -42,17 +43,20 @@ def visiting_habits(city: City) -> Habits | None:
     """None unless the data's clock can be trusted."""
     if not city.has_hours:
         return None
-    visits = city.visits.dropna(subset="hour")
+    visits = city.visits[["user", "place", "weekday", "hour"]].dropna()
     hour = visits["hour"].astype(int)
     weekday = (visits["weekday"].astype(int) - (hour < DAY_BEGINS)) % DAYS_A_WEEK
-    by_hour = _people_by(city, visits.assign(period=hour), HOURS_A_DAY)
-    by_day = _people_by(city, visits.assign(period=weekday), DAYS_A_WEEK)
+    # Each visitor counts once in all, so that staff set no hours.
+    weight = 1 / visits.groupby(["user", "place"])["hour"].transform("size")
+    by_hour = tally(visits["place"], hour, (len(city.places), HOURS_A_DAY), weight).toarray()
+    by_day = tally(visits["place"], weekday, (len(city.places), DAYS_A_WEEK), weight).toarray()
 
     of_kind = pd.DataFrame(by_hour).groupby(city.places["kind"].to_numpy()).transform("sum")
     hour_shares = _shares(by_hour + HOUR_PSEUDO_VISITS * _shares(of_kind.to_numpy()))
     nearby = [share * np.roll(hour_shares, by, axis=1) for by, share in HOUR_SMOOTHING.items()]
     smooth = np.sum(nearby, axis=0)
-    first_hour, hours = _shortest_spans(hour_shares)
+    first_hour, hours = np.zeros((2, len(city.places)), dtype=np.int64)
+    first_hour[city.shown], hours[city.shown] = _shortest_spans(hour_shares[city.shown])
     return Habits(
         first_hour=(first_hour - LEAD_HOURS) % HOURS_A_DAY,
         hours=np.minimum(hours + LEAD_HOURS, HOURS_A_DAY),
@@ -60,13 +64,6 @@ def visiting_habits(city: City) -> Habits | None:
         is_usual_day=~_quiet_days(by_day),
         liveliness=smooth / smooth.max(axis=1, keepdims=True),
     )
-
-
-def _people_by(city: City, visits: pd.DataFrame, periods: int) -> Floats:
-    """Shape (places, periods). Each visitor counts once in all, so that staff set no hours."""
-    weight = 1 / visits.groupby(["user", "place"])["period"].transform("size")
-    cell = visits["place"] * periods + visits["period"]
-    return np.bincount(cell, weight, len(city.places) * periods).reshape(-1, periods).astype(float)
 
 
 def _quiet_days(by_day: Floats) -> Flags:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from opening_hours import OpeningHours, State, validate
 
+from engine.city.kinds import NEIGHBOURHOOD, UNKNOWN
 from engine.routing.clock import OutingClock
 from engine.routing.habits import DAY_BEGINS, Habits
 from engine.timekeeping import DAYS_A_WEEK, MINUTES_A_DAY
@@ -30,7 +31,7 @@ SENSIBLE_HOURS = {
 }
 WAKING_HOURS = (7, 17)
 DAYTIME_HOURS = (9, 9)
-SEEN_FROM_THE_STREET = ("landmark", "park", "worship", "district", "unknown")
+SEEN_FROM_THE_STREET = ("landmark", "park", "worship", NEIGHBOURHOOD, UNKNOWN)
 
 
 @dataclass(frozen=True)
@@ -82,7 +83,7 @@ def usual_hours(habits: Habits, place: int, kind: str, clock: OutingClock) -> Ho
     spans = _daily(clock, days, first_hour, hours)
     if kind in SENSIBLE_HOURS:
         spans = overlaps(spans, assumed_hours(kind, clock).spans)
-    elif kind == "unknown" and habits.is_seen_by_day[place]:
+    elif kind == UNKNOWN and habits.is_seen_by_day[place]:
         spans = overlaps(spans, _daily(clock, DAYS_AROUND, *DAYTIME_HOURS))
     return Hours(spans, "usual")
 

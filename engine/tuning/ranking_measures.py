@@ -11,18 +11,11 @@ from engine.city.kinds import kinds_for
 from engine.errors import InputError
 from engine.evaluation.guide import Guide, Judge, guide_judge
 from engine.evaluation.metrics import DCG_DEPTH, rank_scores
-from engine.ranking import Ranking
 from engine.study import Study
 from engine.tuning.held_out_users import Users, held_out_users, without_users
 from engine.tuning.measure import Measure, Trials
 
 FEWEST_SIGHTS = 10
-
-
-def _place_ranks(ranking: Ranking) -> Floats:
-    ranks = np.full(len(ranking.score), np.inf)
-    ranks[ranking.order] = np.arange(1, len(ranking.order) + 1)
-    return ranks
 
 
 def _sightseeing_stops(city: City) -> pd.DataFrame:
@@ -41,7 +34,7 @@ def _visitor_trials(study: Study) -> Trials:
     validation, test = held_out_users(stops["user"], study)
 
     def trial(users: Users, hidden: Users, candidate: Study) -> Floats:
-        ranks = _place_ranks(without_users(candidate, hidden).ranking)
+        ranks = without_users(candidate, hidden).ranking.ranks()
         theirs = stops[stops["user"].isin(users)]
         gains = rank_scores(ranks[theirs["place"]])["DCG"]
         return gains.groupby(theirs["user"].to_numpy()).mean().to_numpy()
@@ -66,12 +59,9 @@ def _guide_trials(guide: Guide, study: Study) -> Trials:
 
     def trial(entries: Ints, candidate: Study) -> Floats:
         # By radius even for clusters: matched to the nearest, one cluster would find every sight.
-        claims = Judge.by_radius(candidate.city, guide).claims
-        ranks = np.full(len(guide.entries), np.inf)
-        for rank, place in enumerate(candidate.ranking.order[:DCG_DEPTH].tolist(), start=1):
-            free = [entry for entry in claims.get(place, ()) if np.isinf(ranks[entry])]
-            ranks[free[:1]] = rank
-        return rank_scores(ranks[entries])["DCG"].to_numpy()
+        found = Judge.by_radius(candidate.city, guide).found(candidate.ranking.order[:DCG_DEPTH])
+        ranks = np.array([found.get(entry, np.inf) for entry in entries.tolist()])
+        return rank_scores(ranks)["DCG"].to_numpy()
 
     by_position = np.lexsort(guide.entries.to_numpy().T)  # whatever the order in the file
     shuffled = np.random.default_rng(study.settings.seed).permutation(by_position)

@@ -41,7 +41,9 @@ class View:
     def evidence(self) -> Evidence:
         settings = self.study.settings
         rounds = settings.ranking.group_rounds
-        return self.study.cached(gather_evidence, self.city, rounds, settings.seed)
+        return self.ranking.evidence or self.study.cached(
+            gather_evidence, self.city, rounds, settings.seed
+        )
 
     @property
     def intervals(self) -> pd.DataFrame:

@@ -45,6 +45,13 @@ def test_a_nameless_place_is_labelled_by_a_well_known_neighbour():
     assert city.places["name"].tolist() == ["Old Tower", "Kiosk", "Museum 300 m north of Old Tower"]
 
 
+def test_a_cluster_with_no_landmark_near_is_labelled_by_its_position():
+    venues = {f"v{n}": {"lat": 40.71, "lon": -74.02} for n in range(5)}
+    rows = [(f"u{n}", f"v{n}", "2024-05-04 12:00") for n in range(5)]
+    city = make_city(rows, venues, changes={"places.method": "radius"})
+    assert city.places["name"].tolist() == ["Place at 40.7100, -74.0200"]
+
+
 def test_an_exact_name_wins_and_else_the_busiest_partial_one():
     names = {"a": "Union Square", "b": "Union Square Café", "c": "Union Square Market"}
     venues = {

@@ -149,6 +149,15 @@ def test_relief_offers_only_near_quiet_interesting_places(town, rows_of):
     assert not town.ask("relief", sight=0).is_clear
 
 
+def test_relief_offers_no_restaurant_or_hotel_in_place_of_a_sight(town, rows_of):
+    for user in range(300, 700):
+        town.go(user, [0], user % 140)
+    for place, category in {"01": "Burger Joint", "02": "Hotel", "03": "Museum"}.items():
+        town.venues[place]["category"] = category
+    offered = rows_of(town.ask("relief", sight=0), "Quieter places nearby")["name"].tolist()
+    assert offered[:2] == ["Spot 03", "Spot 06"]
+
+
 def test_site_finds_where_people_come_from_and_go(town, rows_of):
     town.lay_out(FAR_APART)
     for user in range(150):
