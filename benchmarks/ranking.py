@@ -14,14 +14,8 @@ from benchmarks.planted_sights import TOWNS, Town, calibration, planted_checkins
 from engine.city import City
 from engine.city.kinds import UNKNOWN
 from engine.errors import InputError
-from engine.evaluation.guide import (
-    PRECISION_DEPTH,
-    Guide,
-    Judge,
-    at_paper_scale,
-    guide_scores,
-    read_guide,
-)
+from engine.evaluation.guide import PRECISION_DEPTH, Judge, at_paper_scale, guide_scores
+from engine.evaluation.guide_file import Guide, read_guide
 from engine.intake import Sources
 from engine.progress import no_progress
 from engine.ranking import rank_places

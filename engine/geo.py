@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 
 EARTH_RADIUS_M = 6_371_008.8
 METRES_PER_DEGREE = EARTH_RADIUS_M * np.pi / 180
@@ -26,6 +26,18 @@ def distance_m(lat: ArrayLike, lon: ArrayLike, to_lat: ArrayLike, to_lon: ArrayL
         + np.cos(lat1) * np.cos(lat2) * np.sin((lon2 - lon1) / 2) ** 2
     )
     return np.asarray(2 * EARTH_RADIUS_M * np.arcsin(np.sqrt(np.minimum(haversine, 1))))
+
+
+def position_text(lat: float, lon: float) -> str:
+    """As "LAT,LON", which route requests and other programs read."""
+    return f"{lat:.{DEGREE_DECIMALS}f},{lon:.{DEGREE_DECIMALS}f}"
+
+
+def centres(points_m: Floats, group: Ints, weights: Floats | None = None) -> Floats:
+    """The mean position of each group, shape (groups, 2). They are numbered from 0, with no gap."""
+    weights = np.ones(len(group)) if weights is None else weights
+    sums_m = np.column_stack([np.bincount(group, weights * axis) for axis in points_m.T])
+    return sums_m / np.bincount(group, weights)[:, None]
 
 
 @dataclass(frozen=True)

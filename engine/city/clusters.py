@@ -4,6 +4,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from engine.arrays import Floats, Ints
+from engine.geo import centres
 
 CELLS_A_RADIUS = 4
 
@@ -31,8 +32,7 @@ def by_radius(positions_m: Floats, visitors: Floats, radius_m: float) -> Ints:
     corners = np.floor(positions_m / (radius_m / CELLS_A_RADIUS))
     cell_of = np.unique(corners[:, 0] + 1j * corners[:, 1], return_inverse=True)[1]
     weight = np.bincount(cell_of, visitors)
-    sums = np.column_stack([np.bincount(cell_of, visitors * axis) for axis in positions_m.T])
-    cells = sums / weight[:, None]
+    cells = centres(positions_m, cell_of, visitors)
 
     tree = KDTree(cells)
     close = tree.query_pairs(radius_m / 2, output_type="ndarray")

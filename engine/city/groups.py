@@ -9,6 +9,7 @@ from scipy import sparse
 from engine.arrays import Floats, Ints
 from engine.city.model import City
 from engine.compiled import compiled
+from engine.matrices import tally
 
 
 def friend_groups(city: City, rounds: int, seed: int) -> Ints:
@@ -35,9 +36,7 @@ def friends_in_groups(city: City, groups: Ints) -> sparse.csr_array:
     """The friendships within a group: 1 or 0, symmetric, shape (users, users)."""
     links = city.friendships.tocoo()
     inside = groups[links.row] == groups[links.col]
-    return sparse.csr_array(
-        (links.data[inside], (links.row[inside], links.col[inside])), shape=links.shape
-    )
+    return tally(links.row[inside], links.col[inside], links.shape)
 
 
 class _Talk(NamedTuple):

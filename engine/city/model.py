@@ -12,6 +12,7 @@ from engine.arrays import Flags, Floats, Ints
 from engine.errors import InputError, MissingInputError
 from engine.geo import Plane
 from engine.intake.tables import Clock
+from engine.matrices import tally
 from engine.privacy import showable
 from engine.settings.places import PrivacySettings
 
@@ -78,9 +79,8 @@ class City:
     @cached_property
     def visit_counts(self) -> sparse.csr_array:
         """Check-ins, shape (users, places)."""
-        where = (self.visits["user"].to_numpy(), self.visits["place"].to_numpy())
-        counts = self.visits["count"].to_numpy(dtype=np.float64)
-        return sparse.csr_array((counts, where), shape=(len(self.users), len(self.places)))
+        shape = len(self.users), len(self.places)
+        return tally(self.visits["user"], self.visits["place"], shape, self.visits["count"])
 
     @cached_property
     def visited(self) -> sparse.csr_array:
@@ -105,9 +105,9 @@ class City:
     @cached_property
     def friendships(self) -> sparse.csr_array:
         """1 for friends, symmetric, shape (users, users)."""
-        where = (self.friends["user"].to_numpy(), self.friends["friend"].to_numpy())
-        one_way = sparse.csr_array((np.ones(len(self.friends)), where), (len(self.users),) * 2)
-        return one_way + one_way.T
+        people = len(self.users)
+        one_way = tally(self.friends["user"], self.friends["friend"], (people, people))
+        return sparse.csr_array(one_way + one_way.T)
 
     @cached_property
     def steps(self) -> pd.DataFrame:

@@ -55,7 +55,5 @@ def _completed(places: pd.DataFrame, venues: pd.DataFrame) -> pd.DataFrame:
 
 
 def _mean_by_place(values: "pd.Series[float]", venues: pd.DataFrame) -> "pd.Series[float]":
-    weights = venues["visitors"]
-    return (weights * values).groupby(venues["place"]).sum() / weights.groupby(
-        venues["place"]
-    ).sum()
+    weights, place = venues["visitors"], venues["place"]
+    return (weights * values).groupby(place).sum() / weights.groupby(place).sum()

@@ -10,20 +10,10 @@ from engine.arrays import Flags, Ints
 from engine.city import City
 from engine.city.grouping import PAPER_CLUSTERS, chosen_method
 from engine.errors import InputError
-from engine.evaluation.guide_file import Guide, read_guide
+from engine.evaluation.guide_file import Guide
 from engine.ranking.model import INTERESTING
 from engine.settings.ranking import RANKING_METHODS
 from engine.study import Study
-
-__all__ = [
-    "PRECISION_DEPTH",
-    "Guide",
-    "Judge",
-    "at_paper_scale",
-    "guide_judge",
-    "guide_scores",
-    "read_guide",
-]
 
 NDCG_DEPTHS = (10, 15, 20)
 PRECISION_DEPTH = 50

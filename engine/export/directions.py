@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 import segno
 
+from engine.geo import position_text
 from engine.routing import Route, Spot, Stop
 
 # Google allows nine waypoints, but only three in a phone's browser.
@@ -38,7 +39,7 @@ def google_directions(route: Route) -> list[Directions]:
     """
     spots = spots_along(route)
     labels = ["start", *(f"stop {number + 1}" for number in range(len(route.stops))), "end"]
-    positions = [f"{spot.lat:.6f},{spot.lon:.6f}" for spot in spots]
+    positions = [position_text(spot.lat, spot.lon) for spot in spots]
     parts = []
     for first in range(0, len(spots) - 1, MOST_WAYPOINTS + 1):
         last = min(first + MOST_WAYPOINTS + 1, len(spots) - 1)

@@ -5,8 +5,7 @@ from engine.export.directions import google_directions
 from engine.export.html import render
 from engine.export.static_map import MapPath, Marker, static_map
 from engine.routing import Route
-from engine.routing.clock import duration_text
-from engine.routing.wording import MODE_WORDS
+from engine.routing.wording import MODE_WORDS, duration_text
 from engine.streets import CREDIT, StreetMap
 
 END_COLOUR = "#2b3038"

@@ -10,6 +10,7 @@ from icalendar import Calendar, Event
 
 from engine.export.directions import spots_along
 from engine.export.tables import point, to_geojson
+from engine.geo import position_text
 from engine.routing import Route, Spot, Stop
 from engine.streets import CREDIT
 
@@ -48,7 +49,7 @@ def to_calendar(route: Route) -> bytes:
         event.add("dtstart", stop.arrive.astimezone(UTC))
         event.add("dtend", stop.leave.astimezone(UTC))
         event.add("summary", _one_line(stop.name))
-        event.add("location", f"{stop.lat:.6f},{stop.lon:.6f}")
+        event.add("location", position_text(stop.lat, stop.lon))
         event.add("geo", (stop.lat, stop.lon))
         event.add("description", _one_line(f"Stop {number} of {route.name}. {_notes(stop)}"))
         calendar.add_component(event)

@@ -7,8 +7,8 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.city import City
+from engine.matrices import pick, shares, tally
 from engine.next_stop.gravity import decay, metres_between
-from engine.next_stop.matrices import pick, shares, tally
 from engine.next_stop.mixture import PLSA, fit_mixture
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Situations

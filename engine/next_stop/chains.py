@@ -10,9 +10,9 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Floats
+from engine.matrices import tally
 from engine.next_stop.convergence import Convergence
 from engine.next_stop.gibbs import BY_POPULARITY, Counts, People, State, Steps, sweep
-from engine.next_stop.matrices import tally
 from engine.parallel import for_each
 from engine.progress import Progress
 from engine.settings.next_stop import NextStopSettings

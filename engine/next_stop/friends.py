@@ -6,8 +6,8 @@ from scipy import sparse
 
 from engine.arrays import Flags, Floats
 from engine.city import City
+from engine.matrices import one_hot, row_numbers, tally, with_values
 from engine.next_stop.gibbs import People
-from engine.next_stop.matrices import one_hot, row_numbers, tally, with_values
 from engine.next_stop.mixture import fit_mixture
 from engine.next_stop.topics import Topics
 

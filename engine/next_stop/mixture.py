@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Floats
-from engine.next_stop.matrices import row_numbers, shares
+from engine.matrices import row_numbers, shares
 
 ROUNDS = 20
 CELLS_A_BATCH = 2000

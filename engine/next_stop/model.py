@@ -11,8 +11,8 @@ from scipy import sparse
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
+from engine.matrices import pick, shares, tally
 from engine.next_stop.convergence import Convergence
-from engine.next_stop.matrices import pick, shares, tally
 from engine.next_stop.queries import Queries, Traveller
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import Histories, Situations, kind_numbers

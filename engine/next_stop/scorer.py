@@ -5,8 +5,8 @@ from abc import ABC, abstractmethod
 import numpy as np
 
 from engine.arrays import Floats, Ints
+from engine.matrices import shares
 from engine.next_stop.convergence import Convergence
-from engine.next_stop.matrices import shares
 from engine.next_stop.situations import Situations
 from engine.next_stop.topics import Topics
 

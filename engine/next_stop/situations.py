@@ -10,7 +10,7 @@ from scipy import sparse
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import KINDS, City
-from engine.next_stop.matrices import one_hot, row_numbers, spans, tally
+from engine.matrices import one_hot, row_numbers, spans, tally
 from engine.next_stop.queries import Traveller
 
 NEWCOMER = -1

@@ -6,10 +6,10 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.city import KINDS, City
+from engine.matrices import one_hot, pick, shares, tally, with_values
 from engine.next_stop.chains import Priors, Problem, run_chains
 from engine.next_stop.friends import friend_closeness, people_of
 from engine.next_stop.gibbs import Steps
-from engine.next_stop.matrices import one_hot, pick, shares, tally, with_values
 from engine.next_stop.scorer import Scorer
 from engine.next_stop.situations import NEWCOMER, Situations, kind_numbers
 from engine.next_stop.step_prior import StepPrior

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.arrays import Floats, Ints
 from engine.city import City
+from engine.matrices import tally
 from engine.next_stop.gravity import decay, metres_between
-from engine.next_stop.matrices import tally
 from engine.next_stop.topics import Topics
 
 OFF_TOPIC = 0.05

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.city import KIND_TABLE, KINDS, City
-from engine.next_stop.matrices import one_hot, shares
+from engine.matrices import one_hot, shares
 from engine.next_stop.mixture import fit_mixture
 
 NO_TOPIC = -1

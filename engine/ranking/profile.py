@@ -1,4 +1,4 @@
-"""One place: why it ranks where it does, when it is busy, and where people go next."""
+"""Why a place ranks where it does."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,6 @@ import pandas as pd
 
 from engine.arrays import Flags, Floats
 from engine.city import KINDS, City
-from engine.errors import MissingInputError
-from engine.privacy import count_people
 from engine.ranking.discounts import SHADE_M, better_neighbours
 from engine.ranking.evidence import Evidence
 from engine.ranking.model import Ranking
@@ -43,9 +41,6 @@ BASIS = {
     "voting": "This method ranks by the number of check-ins alone.",
     "visitors": "This method ranks by the number of visitors alone.",
 }
-NEXT_PLACES = 6
-HOUR_STEPS = (1, 3, 6)
-LEAST_SHOWN_SHARE = 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,28 +73,6 @@ def reasons(city: City, ranking: Ranking, evidence: Evidence, place: int) -> Rea
         _marked_habits(habits),
     )
     return Reasons(sentences, visitors, habits.rename(index=HABITS))
-
-
-def busy_hours(city: City, place: int) -> pd.DataFrame:
-    """`visitors` from each `hour` `until` another, in steps wide enough to show most of them."""
-    if not city.has_hours:
-        raise MissingInputError("These check-ins have no reliable time of day.")
-    visits = city.visits[city.visits["place"] == place]
-    for step in HOUR_STEPS:
-        stepped = visits.assign(hour=(visits["hour"] // step * step).astype(int))
-        counts = count_people(stepped, ["hour"], city.privacy)
-        if stepped["hour"].isin(counts["hour"]).mean() >= LEAST_SHOWN_SHARE:
-            break
-    return counts.assign(until=counts["hour"] + step)
-
-
-def next_places(city: City, place: int) -> pd.DataFrame:
-    """The `name` and `visitors` of the commonest next stops, indexed by place."""
-    if not city.has_outings:
-        raise MissingInputError("These check-ins have no times, so their order is unknown.")
-    onward = city.steps[(city.steps["origin"] == place) & city.steps["place"].isin(city.shown)]
-    counts = count_people(onward, ["place"], city.privacy).set_index("place")
-    return counts.nlargest(NEXT_PLACES, "visitors").join(city.places["name"])
 
 
 def _habits(evidence: Evidence, probability: Floats, here: Flags) -> pd.DataFrame:

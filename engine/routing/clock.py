@@ -30,9 +30,3 @@ class OutingClock:
         """When the clocks show this hour, some days after the day of departure."""
         midnight = self.time_at(0).replace(hour=0, minute=0, fold=0)
         return self.minutes_at(midnight + timedelta(days=days_on, hours=hour))
-
-
-def duration_text(minutes: float) -> str:
-    """Such as "45 min", "2 h" or "2 h 5 min"."""
-    hours, rest = divmod(round(minutes), 60)
-    return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (rest, "min")) if n) or "0 min"

@@ -8,15 +8,16 @@ from math import ceil
 import numpy as np
 
 from engine.errors import InputError
+from engine.geo import position_text
 from engine.routing.appeal import is_unasked
-from engine.routing.choosing import Choice, quickest_schedule
-from engine.routing.clock import duration_text
+from engine.routing.choice import Choice
+from engine.routing.choosing import quickest_schedule
 from engine.routing.outing import Outing
 from engine.routing.request import LONGEST_HOURS, RouteRequest
 from engine.routing.search import Schedule
 from engine.routing.spots import spot_at
 from engine.routing.suggestion import central_place
-from engine.routing.wording import MODE_WORDS
+from engine.routing.wording import MODE_WORDS, duration_text
 
 LONGEST_WAIT_MINUTES = 45
 MORNING_HOUR = 10
@@ -117,7 +118,7 @@ def _another_start(choice: Choice) -> Iterator[Compromise]:
     appeal = outing.knowledge.appeal * ~is_unasked(city, request)
     appeal[list(outing.wishes.unwanted)] = 0
     centre = spot_at(city, central_place(city, appeal))
-    door = f"{centre.lat:.6f},{centre.lon:.6f}"  # as a position, so that the place can be a stop
+    door = position_text(centre.lat, centre.lon)  # not its id, so that the place can be a stop
     if appeal.any() and request.start != door:
         moved = request.changed(
             start=door, end=door if request.end == request.start else request.end

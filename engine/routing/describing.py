@@ -9,7 +9,7 @@ import numpy as np
 from engine.city import KINDS
 from engine.city.kinds import UNKNOWN
 from engine.next_stop import Reasons
-from engine.routing.choosing import Choice
+from engine.routing.choice import Choice
 from engine.routing.route import Leg, Route, Stop
 from engine.routing.search import Schedule
 from engine.routing.shortlist import Option

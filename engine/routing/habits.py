@@ -8,7 +8,7 @@ from scipy.special import gammaincc
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
-from engine.next_stop.matrices import tally
+from engine.matrices import tally
 from engine.timekeeping import DAYS_A_WEEK, HOURS_A_DAY
 
 DAY_BEGINS = 5  # a check-in at 02:00 belongs to the evening before

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
+from engine.geo import centres
 from engine.privacy import count_people
 from engine.routing.water import ALWAYS_LAND_M, ISLET_SPOTS, SPOTS_TO_TRACE_A_SHORE, dry_links
 from engine.streets.lines import simplified
@@ -114,15 +115,14 @@ def _is_stepping_stone(city: City) -> Flags:
 def _squares(points_m: Floats, side_m: float) -> tuple[Floats, Ints]:
     """The centres of the grid squares that hold a point, and each point's square."""
     east, north = np.round(points_m / side_m).T
-    centres, square_of = np.unique(east + 1j * north, return_inverse=True)
-    return np.column_stack([centres.real, centres.imag]) * side_m, square_of
+    squares, square_of = np.unique(east + 1j * north, return_inverse=True)
+    return np.column_stack([squares.real, squares.imag]) * side_m, square_of
 
 
 def _gathered(points_m: Floats, side_m: float) -> tuple[Floats, Ints]:
     """The same, with the mean of each square's points for its centre."""
     square_of = _squares(points_m, side_m)[1]
-    sums_m = np.column_stack([np.bincount(square_of, axis) for axis in points_m.T])
-    return sums_m / np.bincount(square_of)[:, None], square_of
+    return centres(points_m, square_of), square_of
 
 
 def _public_squares(city: City) -> Floats:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.errors import InputError
-from engine.routing.choosing import Choice, best_schedules
-from engine.routing.clock import duration_text
+from engine.routing.choice import Choice
+from engine.routing.choosing import best_schedules
 from engine.routing.compromises import LONGEST_WAIT_MINUTES, Compromise, compromise
 from engine.routing.describing import described_routes
 from engine.routing.knowledge import Knowledge
@@ -16,6 +16,7 @@ from engine.routing.request import RouteRequest
 from engine.routing.route import Plan, Route
 from engine.routing.search import Schedule
 from engine.routing.spots import with_ids
+from engine.routing.wording import duration_text
 from engine.settings.routing import RouteSettings
 
 MOST_COMPROMISES = 20

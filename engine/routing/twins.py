@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from engine.arrays import Flags
+from engine.matrices import tally
 from engine.names import QUALIFIER, words
 
 SAME_SPOT_M = 100
@@ -38,4 +39,4 @@ def _word_table(names: list[str]) -> csr_array:
     of_names = list(map(_telling_words, names))
     rows = np.repeat(np.arange(len(names)), list(map(len, of_names)))
     columns, vocabulary = pd.factorize(pd.Series(list(chain(*of_names))))
-    return csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(names), len(vocabulary)))
+    return tally(rows, columns, (len(names), len(vocabulary)))

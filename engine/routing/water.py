@@ -1,11 +1,11 @@
 """Which gaps between check-ins are water, and which are only missing data."""
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from scipy.spatial import Delaunay, KDTree
 
 from engine.arrays import Flags, Floats, Ints
+from engine.matrices import tally
 from engine.streets.network import cheapest_links
 
 ALWAYS_LAND_M = 480  # a gap up to this wide is a block, a park or a river with a bridge
@@ -77,5 +77,5 @@ def _neighbours(spots_m: Floats) -> tuple[Ints, Ints]:
 
 
 def _pieces(tails: Ints, heads: Ints, count: int) -> Ints:
-    links = sparse.csr_array((np.ones(len(tails)), (tails, heads)), shape=(count, count))
+    links = tally(tails, heads, (count, count))
     return connected_components(links, directed=False)[1].astype(np.int64)

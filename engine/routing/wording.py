@@ -1,10 +1,16 @@
 """Times and distances in a traveller's words."""
 
-from engine.routing.clock import duration_text
 from engine.routing.route import Leg, Route
 from engine.settings.travel import Mode
+from engine.timekeeping import MINUTES_AN_HOUR
 
 MODE_WORDS: dict[Mode, str] = {"walk": "on foot", "cycle": "by bicycle", "drive": "by car"}
+
+
+def duration_text(minutes: float) -> str:
+    """Such as "45 min", "2 h" or "2 h 5 min"."""
+    hours, rest = divmod(round(minutes), MINUTES_AN_HOUR)
+    return " ".join(f"{n} {unit}" for n, unit in ((hours, "h"), (rest, "min")) if n) or "0 min"
 
 
 def route_summary(route: Route) -> str:

@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Floats, Ints
 from engine.geo import Plane
+from engine.matrices import spans
 from engine.progress import Progress
 from engine.settings.travel import Mode
 from engine.streets.extract import Extract, Place, Street
@@ -67,8 +68,7 @@ def _links(streets: list[Street], points_m: Floats) -> tuple[Floats, Ints, Ints,
     STREET_KM.check(lengths_m.sum() / 1000, "The extract")
 
     parts = (lengths_m // LONGEST_LINK_M).astype(np.int64) + 1
-    link_of = np.repeat(np.arange(len(starts)), parts)
-    part = np.arange(len(link_of)) - (np.cumsum(parts) - parts)[link_of]
+    link_of, part = spans(np.zeros_like(parts), parts)
     start, is_cut = starts[link_of], part > 0
     cuts_m = points_m[start] + steps_m[link_of] * (part / parts[link_of])[:, None]
     tails = np.where(is_cut, len(first_seen) + np.cumsum(is_cut) - 1, node_of[start])

@@ -5,6 +5,7 @@ import pandas as pd
 
 from engine.city import City
 from engine.city.clusters import by_k_means
+from engine.geo import centres
 from engine.parallel import for_each
 from engine.progress import Progress, no_progress
 
@@ -21,9 +22,9 @@ def cluster_curve(city: City, seed: int, progress: Progress = no_progress) -> "p
 
     def spread_m(count: int, progress: Progress) -> float:
         cluster = pd.factorize(by_k_means(positions_m, checkins, count, seed))[0]
-        sums = np.column_stack([np.bincount(cluster, checkins * axis) for axis in positions_m.T])
-        centres = sums / np.bincount(cluster, checkins)[:, None]
-        squares = ((positions_m - centres[cluster]) ** 2).sum(axis=1)
+        squares = ((positions_m - centres(positions_m, cluster, checkins)[cluster]) ** 2).sum(
+            axis=1
+        )
         return float(np.sqrt(np.average(squares, weights=checkins)))
 
     return pd.Series(for_each(counts, spread_m, progress, "Clustering"), counts, dtype=float)

@@ -9,6 +9,7 @@ import pandas as pd
 from engine.arrays import Floats
 from engine.errors import MissingInputError
 from engine.evaluation.metrics import mean_intervals
+from engine.geo import position_text
 from engine.intake import Dataset
 from engine.parallel import for_each
 from engine.progress import Progress, no_progress
@@ -76,4 +77,4 @@ def shared_request(study: Study, today: date) -> tuple[str, RouteRequest]:
     """The name of a good start, and a request from its position, which any run can answer."""
     request = suggested_request(study.knowledge, today)
     start = spot_of(study.city, request.start)
-    return start.name, request.changed(start=f"{start.lat:f},{start.lon:f}", routes=1)
+    return start.name, request.changed(start=position_text(start.lat, start.lon), routes=1)

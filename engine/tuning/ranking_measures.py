@@ -9,7 +9,8 @@ from engine.arrays import Floats, Ints
 from engine.city import City
 from engine.city.kinds import kinds_for
 from engine.errors import InputError
-from engine.evaluation.guide import Guide, Judge, guide_judge
+from engine.evaluation.guide import Judge, guide_judge
+from engine.evaluation.guide_file import Guide
 from engine.evaluation.metrics import DCG_DEPTH, rank_scores
 from engine.study import Study
 from engine.tuning.held_out_users import Users, held_out_users, without_users

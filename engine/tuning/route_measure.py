@@ -8,6 +8,7 @@ import pandas as pd
 from engine.arrays import Floats
 from engine.city import City
 from engine.errors import InputError, MissingInputError
+from engine.geo import position_text
 from engine.routing import RouteRequest
 from engine.study import Study
 from engine.timekeeping import SECONDS_AN_HOUR
@@ -41,7 +42,7 @@ def _outings(city: City) -> pd.DataFrame:
 def _overlap(study: Study, at: pd.Timestamp, hours: float, places: list[int]) -> float:
     """F1 of the stops of the best route against the places after the first. 0 without a route."""
     first, later = study.city.places.iloc[places[0]], study.city.places.iloc[places[1:]]
-    start = first["place_id"] if first["shown"] else f"{first['lat']:f},{first['lon']:f}"
+    start = first["place_id"] if first["shown"] else position_text(first["lat"], first["lon"])
     try:
         request = RouteRequest.of(start=start, at=at.to_pydatetime(), hours=hours, routes=1)
         plan = study.routes(request)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from engine.arrays import Floats
 from engine.errors import InputError
-from engine.evaluation.guide import Guide
+from engine.evaluation.guide_file import Guide
 from engine.evaluation.metrics import mean_intervals
 from engine.memo import Memo
 from engine.parallel import for_each
@@ -20,11 +19,9 @@ from engine.tuning.presets import group_of, retuned
 from engine.tuning.ranking_measures import HELD_OUT_VISITORS, guide_measure
 from engine.tuning.route_measure import OUTINGS
 from engine.tuning.step_measures import MRR, NEARNESS, SUCCESS
+from engine.tuning.values import value_label
 
 MOST_VALUES = 12
-USUAL_REACH = 4  # a range runs from a quarter of the present value to four times it
-GEOMETRIC_RATIO = 10  # a range this wide is covered in equal multiples, not equal steps
-SIGNIFICANT_DIGITS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,36 +66,6 @@ def measures_for(key: str, guide: Guide | None = None) -> list[Measure]:
     if guide:
         measures.insert(0, guide_measure(guide))
     return [measure for measure in measures if group_of(key) in measure.groups]
-
-
-def usual_range(setting: Declaration, value: float | None) -> tuple[float, float]:
-    """A range of a numeric setting that is worth a first sweep."""
-    low, high = setting.low or 0, setting.high or 0
-    middle = (low * high) ** 0.5 if value is None else value
-    if middle == 0:
-        return low, high
-    return max(_rounded(middle / USUAL_REACH), low), min(_rounded(middle * USUAL_REACH), high)
-
-
-def spaced_values(setting: Declaration, ends: tuple[float, float], count: int) -> list[float]:
-    """At most `count` round values of a numeric setting, from one end to the other."""
-    low, high = sorted(ends)
-    is_wide = low > 0 and high / low >= GEOMETRIC_RATIO
-    values = np.geomspace(low, high, count) if is_wide else np.linspace(low, high, count)
-    if setting.type is int:
-        return sorted({round(value) for value in values})
-    between = [value for value in map(_rounded, values[1:-1]) if low < value < high]
-    return sorted({low, *between, high})
-
-
-def _rounded(value: float) -> float:
-    return float(f"{value:.{SIGNIFICANT_DIGITS}g}")
-
-
-def value_label(value: object) -> str:
-    if value is None:
-        return "not set"
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def run_sweep(study: Study, key: str, values: Sequence[object], measure: Measure) -> Sweep:

@@ -6,7 +6,8 @@ from tempfile import TemporaryDirectory
 import streamlit as st
 
 from engine.city.grouping import PAPER_CLUSTERS
-from engine.evaluation.guide import Guide, at_paper_scale, guide_judge, guide_scores, read_guide
+from engine.evaluation.guide import at_paper_scale, guide_judge, guide_scores
+from engine.evaluation.guide_file import Guide, read_guide
 from engine.export.tables import to_csv_file
 from engine.study import Study
 from pages.shared.charts import method_bars, synthetic_caveat

@@ -4,7 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from engine.palette import BLUE, GREY
-from engine.ranking.profile import busy_hours, next_places, reasons
+from engine.ranking.comings_and_goings import busy_hours, next_places
+from engine.ranking.profile import reasons
 from pages.parts.places_bars import hour_bars, people_bars, share_bars
 from pages.parts.places_view import View
 from pages.shared.layout import explained

@@ -14,10 +14,8 @@ from engine.tuning.sweep import (
     Sweep,
     measures_for,
     run_sweep,
-    spaced_values,
-    usual_range,
-    value_label,
 )
+from engine.tuning.values import spaced_values, usual_range, value_label
 from pages.parts.evaluation_guide import guide_input
 from pages.parts.tuning_draft import adopt, waiting_changes
 from pages.shared.charts import intervals, synthetic_caveat

@@ -7,7 +7,7 @@ import streamlit as st
 from engine.settings import Settings, declaration, settings_from_toml, settings_to_toml
 from engine.tuning.history import Run
 from engine.tuning.presets import PRESETS, tuned_values
-from engine.tuning.sweep import value_label
+from engine.tuning.values import value_label
 from pages.parts.tuning_draft import (
     discard_draft,
     draft_input,

@@ -4,11 +4,11 @@ from scipy import sparse
 
 from engine.evaluation.ranks import held_out_ranks
 from engine.evaluation.splits import split_last_steps
+from engine.matrices import pick, picked_product
 from engine.next_stop import fit_next_stop
 from engine.next_stop.blend import held_out_examples, learn_weights
 from engine.next_stop.blend.examples import Examples
 from engine.next_stop.blend.weights import STARTING_WEIGHTS
-from engine.next_stop.matrices import pick, picked_product
 from engine.progress import no_progress
 from engine.settings.next_stop import NextStopSettings
 from tests.builders import make_city

@@ -8,7 +8,8 @@ import pytest
 from benchmarks.planted_sights import TOWNS, calibration, planted_checkins
 from engine.city import build_city
 from engine.city.kinds import UNKNOWN
-from engine.evaluation.guide import at_paper_scale, guide_scores, read_guide
+from engine.evaluation.guide import at_paper_scale, guide_scores
+from engine.evaluation.guide_file import read_guide
 from engine.ranking import rank_places
 from engine.ranking.discounts import better_neighbours
 from engine.ranking.evidence import gather_evidence

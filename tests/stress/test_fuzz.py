@@ -8,7 +8,8 @@ from contextlib import suppress
 import pytest
 
 from engine.errors import InputError
-from engine.evaluation.guide import guide_scores, read_guide
+from engine.evaluation.guide import guide_scores
+from engine.evaluation.guide_file import read_guide
 from engine.insights import Choices, answer, read_boundaries
 from engine.next_stop.query_file import read_queries
 from engine.next_stop.suggestions import suggestions

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError, MissingInputError
-from engine.evaluation.guide import read_guide
+from engine.evaluation.guide_file import read_guide
 from engine.tuning.comparison import compare_scores, top_places
 from engine.tuning.held_out_users import held_out_users, without_users
 from engine.tuning.ranking_measures import HELD_OUT_VISITORS, guide_measure

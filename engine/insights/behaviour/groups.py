@@ -10,6 +10,7 @@ from engine.insights.behaviour.company import require_friends, stand_ins, visite
 from engine.insights.counting import TABLE_ROWS, people_by, too_few, with_places
 from engine.insights.evidence import SHUFFLES, SMALLEST_RATIO, beats, shuffled_values
 from engine.insights.result import NO_PATTERN, Insight, Table
+from engine.matrices import tally
 
 QUESTION = "Do groups of friends have haunts of their own?"
 METHOD = (
@@ -53,10 +54,7 @@ def groups(city: City, group_of_user: Ints, seed: int) -> Insight:
 def _places_shared(been: sparse.csr_array, members: Ints, group: Ints) -> float:
     """How many places a member shares with another of their group, averaged over members."""
     _, group, sizes = np.unique(group, return_inverse=True, return_counts=True)
-    belongs = sparse.csr_array(
-        (np.ones(len(members)), (group, members)), (len(sizes), been.shape[0])
-    )
-    there = belongs @ been
+    there = tally(group, members, (len(sizes), been.shape[0])) @ been
     shared_by_pairs = there.multiply(there).sum(axis=1) - there.sum(axis=1)
     return float((shared_by_pairs / (sizes - 1)).sum() / len(members))
 

@@ -8,12 +8,12 @@ import pandas as pd
 
 from engine.arrays import Flags, Floats, Ints
 from engine.city import City
+from engine.matrices import pick
 from engine.next_stop.blend.evidence import Evidence
 from engine.next_stop.blend.options import Options, Values
 from engine.next_stop.blend.weights import STARTING_WEIGHTS
 from engine.next_stop.chains import LEARNING
 from engine.next_stop.gravity import decay, metres_between
-from engine.next_stop.matrices import pick
 from engine.next_stop.queries import Traveller
 from engine.next_stop.situations import Histories, Situations
 from engine.next_stop.sstrec import Sstrec

@@ -6,8 +6,8 @@ from scipy.spatial import KDTree
 
 from engine.arrays import Floats, Ints
 from engine.city import City
+from engine.matrices import one_hot, pick, tally
 from engine.next_stop.blend.options import Options, Signals, column, farness
-from engine.next_stop.matrices import one_hot, pick, tally
 
 CELL_SIZES_M = {"block": 75.0, "quarter": 300.0}
 NEIGHBOUR_CELLS = 2.1

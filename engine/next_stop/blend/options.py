@@ -10,8 +10,8 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.city import City
+from engine.matrices import pick, picked_product
 from engine.next_stop.gravity import SOFTENING_M, metres_between
-from engine.next_stop.matrices import pick, picked_product
 from engine.next_stop.situations import Situations
 
 Values = NDArray[np.floating]

@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from engine.city import City
+from engine.matrices import scaled_columns, scaled_rows, sparse_shares, tally
 from engine.next_stop.blend.options import Options, Signals, Values
 from engine.next_stop.gravity import decay
-from engine.next_stop.matrices import scaled_columns, scaled_rows, sparse_shares, tally
 
 PSEUDO_STEPS = 10
 # Each scale makes a telling amount of evidence about 1, where log(1 + x) starts to bend.

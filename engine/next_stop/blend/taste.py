@@ -6,8 +6,7 @@ from scipy import sparse
 
 from engine.arrays import Floats, Ints
 from engine.city import City
-from engine.next_stop.blend.options import Options, Signals, Values, column, log_lift
-from engine.next_stop.matrices import (
+from engine.matrices import (
     one_hot,
     pick,
     scaled_columns,
@@ -15,6 +14,7 @@ from engine.next_stop.matrices import (
     shares,
     tally,
 )
+from engine.next_stop.blend.options import Options, Signals, Values, column, log_lift
 from engine.next_stop.situations import Situations
 from engine.next_stop.topics import usable_categories
 

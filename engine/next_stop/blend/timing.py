@@ -5,8 +5,8 @@ import pandas as pd
 
 from engine.arrays import Floats, Ints
 from engine.city import City
+from engine.matrices import one_hot, shares, tally
 from engine.next_stop.blend.options import USUAL_STEP_M, Options, Signals, Values, column
-from engine.next_stop.matrices import one_hot, shares, tally
 from engine.next_stop.topics import usable_categories
 from engine.timekeeping import DAYS_A_WEEK, HOURS_A_DAY, SECONDS_AN_HOUR
 
