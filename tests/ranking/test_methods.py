@@ -40,7 +40,7 @@ def test_voting_counts_checkins_and_visitors_counts_people():
 
 def test_hits_finds_the_leading_singular_vector(sample_study):
     ranking = sample_study.changed({"ranking.method": "hits", "ranking.tolerance": 1e-9}).ranking
-    visited = sample_study.city.visit_counts.sign().toarray()
+    visited = sample_study.city.visited.toarray()
     leading = np.abs(np.linalg.eigh(visited.T @ visited)[1][:, -1])
     assert ranking.score == pytest.approx(leading / leading.max(), abs=1e-6)
 

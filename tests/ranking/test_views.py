@@ -4,7 +4,6 @@ import pytest
 from engine.errors import MissingInputError
 from engine.ranking import intervals, rank_places, ranked_places
 from engine.ranking.comings_and_goings import busy_hours, next_places
-from engine.ranking.evidence import gather_evidence
 from engine.ranking.lists import PlaceFilter, busy_but_dull, hidden_gems, narrowed, side_by_side
 from engine.ranking.profile import reasons
 from engine.settings.ranking import RankingSettings
@@ -54,7 +53,8 @@ def test_a_clear_lead_has_a_tight_interval_and_a_tie_a_wide_one():
 def test_reasons_show_the_discount_for_friends():
     rows = [(user, "p", f"2024-0{user + 1}-01") for user in range(6)]
     city = make_city(rows, friends=[(0, 1)])
-    why = reasons(city, rank_places(city, RankingSettings(), 0), gather_evidence(city, 20, 0), 0)
+    ranking = rank_places(city, RankingSettings(), 0)
+    why = reasons(city, ranking, ranking.evidence, 0)
     assert list(why.visitors.values()) == pytest.approx([6, 5, 5, 5])
     assert "6 visitors count as 5 independent" in why.sentences[1]
 
