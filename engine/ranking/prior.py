@@ -15,6 +15,8 @@ SIZE_POWER = 0.5  # a sight's prior odds grow with this power of its visitors
 DISTRICT_SPREAD_M = 200  # a wider cluster is not what its busiest venue is, unless an airport
 DISTRICT_CHANCE = 0.43  # the paper found 75 of its 175 clusters interesting
 LISTED_CHANCE = 0.9
+# A list of sights has no more than a stray place of these kinds.
+WORKADAY_KINDS, STRAY_SHARE = ("office", "fitness", "errand"), 0.02
 
 
 def prior_log_odds(
@@ -38,9 +40,10 @@ def prior_log_odds(
 
 
 def lists_only_sights(city: City) -> bool:
-    """Where most places are of a sight's kind, someone chose them, and the shops are sights too."""
-    is_sight = city.places["kind"].isin(kinds_for("sight")) & ~_is_district(city)
-    return bool(is_sight.sum() > (~is_sight).sum())
+    """Someone chose these places, so the shops and stations among them are sights too."""
+    kinds = city.places["kind"]
+    is_sight = kinds.isin(kinds_for("sight")) & ~_is_district(city)
+    return bool(is_sight.mean() > 1 / 2 and kinds.isin(WORKADAY_KINDS).mean() < STRAY_SHARE)
 
 
 def without_airports(city: City, log_odds: Floats) -> Floats:

@@ -13,6 +13,7 @@ from engine.evaluation.guide_file import read_guide
 from engine.ranking import rank_places
 from engine.ranking.discounts import better_neighbours
 from engine.ranking.evidence import gather_evidence
+from engine.ranking.prior import prior_log_odds
 from engine.ranking.sipf_plus import experience_elsewhere, independent_visitors
 from engine.settings.ranking import RankingSettings
 from tests.builders import make_city
@@ -207,3 +208,12 @@ def test_the_top_twenty_hardly_depends_on_the_seed(public_study):
     city = public_study("foursquare-new-york").city
     first, *others = (set(rank_places(city, RankingSettings(), s).order[:20]) for s in range(4))
     assert min(len(first & other) for other in others) >= 17
+
+
+@pytest.mark.parametrize(("last", "is_list"), [("Train Station", True), ("Office", False)])
+def test_mostly_sights_make_a_list_of_sights_unless_workplaces_are_among_them(last, is_list):
+    categories = ["Park", "Museum", "Monument", "Shop", last]
+    checkins = [(user, venue, in_week(user, 90 * venue)) for user in range(6) for venue in range(5)]
+    city = make_city(checkins, {venue: {"category": c} for venue, c in enumerate(categories)})
+    prior = prior_log_odds(city, np.ones(5), None, without=())
+    assert (prior > 0).all() == is_list
