@@ -39,6 +39,7 @@ def chosen_view(toolbar: DeltaGenerator) -> str:
         list(TOPICS),
         default=next(iter(TOPICS)),
         required=True,
+        wrap=True,
         key="topic",
         persist_state="session",
         label_visibility="collapsed",

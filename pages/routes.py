@@ -12,8 +12,8 @@ from pages.shared.session import current_study
 from pages.shared.text import literal
 
 header("Routes", "Say where you start and how long you have. Click the map to move the start.")
+request = current_request(current_study("This happens once for a city. Later routes come quickly."))
 study = current_study()
-request = current_request(study)
 main_controls(study.city, request)
 more_controls(study.city, request)
 

@@ -16,6 +16,8 @@ from pages.shared.text import literal
 from pages.shared.workspace import workspace
 
 HEIGHT_PX = 300
+ROWS_IN_VIEW = 7
+ZOOM_OUT = 0.7  # this map is lower than the others, and its names need room at the sides
 LABELLED_CITIES = 3
 SMALLEST_DOT_PX, LARGEST_DOT_PX = 3, 16
 NARROWING = [f"area.{name}" for name in AreaSettings.model_fields if name != "city"]
@@ -46,7 +48,7 @@ def _table(cities: pd.DataFrame, current: str) -> None:
 
     st.dataframe(
         cities[["name", "checkins", "users", "timezone"]],
-        height=HEIGHT_PX if len(cities) > 1 else "auto",
+        height=HEIGHT_PX if len(cities) > ROWS_IN_VIEW else "auto",
         hide_index=True,
         column_config={
             "name": "City",
@@ -69,10 +71,13 @@ def _map(cities: pd.DataFrame, current: str) -> None:
         colour=cities["name"].map(lambda name: rgba(VERMILION if name == current else BLUE, 190)),
     )
     names = cities.head(LABELLED_CITIES)[["lat", "lon"]].assign(text=cities["name"])
-    layers = [discs("cities", dots), labels("names", names, above_px=LARGEST_DOT_PX + 8)]
+    largest_on_top = discs("cities", dots[::-1])
+    layers = [largest_on_top, labels("names", names, above_px=LARGEST_DOT_PX + 8)]
+    view = view_of(cities["lat"], cities["lon"], share=0.9)
+    view.zoom -= ZOOM_OUT
     show_map(
         layers,
-        view_of(cities["lat"], cities["lon"], share=0.9),
+        view,
         key="data.map",
         on_click=lambda _, row: _choose(cities["name"].iloc[row["number"]]),
         height_px=HEIGHT_PX,

@@ -6,7 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from engine.evaluation.cohorts import COHORTS
-from engine.evaluation.experiments import EDIT_DISTANCE, EXPERIMENTS, run_experiment, side_by_side
+from engine.evaluation.experiments import (
+    EDIT_DISTANCE,
+    EXPERIMENTS,
+    Experiment,
+    run_experiment,
+    side_by_side,
+)
 from engine.evaluation.metrics import DCG_DEPTH
 from engine.export.tables import to_csv_file
 from pages.shared.charts import intervals, method_bars, synthetic_caveat
@@ -36,6 +42,7 @@ def experiment_section(name: str) -> None:
     study = current_study()
     settings = study.settings
     if not _is_wanted(name, (places_key(), settings.next_stop, settings.seed)):
+        st.markdown(METHOD_NOTES)
         return
     results = study.cached(
         run_experiment, experiment, study.city, settings.next_stop, settings.seed
@@ -67,12 +74,26 @@ def _is_wanted(name: str, inputs: Hashable) -> bool:
     asked: dict[str, Hashable] = workspace().kept.setdefault("experiments", {})
     if asked.get(name) == inputs:
         return True
-    experiment = EXPERIMENTS[name]
-    fits = max(len(experiment.topic_counts), 1) * len(experiment.methods)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Run this test", type="primary", on_click=asked.update, args=({name: inputs},))
-        st.caption(f"It fits {fits} models to this city, which can take a minute or so.")
+    with st.container(border=True):
+        st.subheader("Which method guesses the next stop best?", anchor=False)
+        st.markdown(_what_to_expect(EXPERIMENTS[name]))
+        st.button(
+            "Run this test",
+            type="primary",
+            icon=":material/play_arrow:",
+            on_click=asked.update,
+            args=({name: inputs},),
+        )
     return False
+
+
+def _what_to_expect(experiment: Experiment) -> str:
+    fits = max(len(experiment.topic_counts), 1) * len(experiment.methods)
+    wait = "a minute or more" if experiment.topic_counts else "about 15 seconds"
+    return (
+        f"The test fits {fits} models to this city and charts their scores, for everyone and for "
+        f"groups such as tourists and locals. It takes {wait} for 140,000 check-ins."
+    )
 
 
 def _cohort_choice(results: pd.DataFrame) -> str:

@@ -28,11 +28,16 @@ def place_detail(view: View, listed: pd.DataFrame, place: int) -> None:
         share_bars(why.habits)
         legend({"Here": BLUE, "Whole city": GREY})
     with right:
-        too_few = f"Too few people to show: each bar needs {view.city.privacy.min_visitors}."
+        fewest = view.city.privacy.min_visitors
+        too_few = f"Too few people to show: each bar needs {fewest}."
         st.markdown("**Busy hours**")
         with explained():
             hours = busy_hours(view.city, place)
-            st.caption(too_few) if hours.empty else hour_bars(hours)
+            if hours.empty:
+                st.caption(too_few)
+            else:
+                hour_bars(hours)
+                st.caption(f"Hours with fewer than {fewest} visitors are left blank.")
         st.markdown("**Where people go next**")
         with explained():
             onward = next_places(view.city, place)

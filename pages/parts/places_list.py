@@ -68,6 +68,8 @@ def place_table(view: View, listed: pd.DataFrame, place: int) -> None:
     with footer:
         _downloads(view, listed)
 
+    if _is_phone():
+        rows = rows.drop(columns=["probability", "visitors"])  # both are told under the table
     selected_row = listed.index.tolist().index(place)
     st.session_state[_TABLE] = {"selection": {"rows": [selected_row]}}
     table_slot.dataframe(
@@ -79,6 +81,10 @@ def place_table(view: View, listed: pd.DataFrame, place: int) -> None:
         on_select=partial(_row_clicked, listed["place_id"].tolist(), selected_row),
         selection_mode=["single-row", "single-cell"],
     )
+
+
+def _is_phone() -> bool:
+    return "Mobi" in st.context.headers.get("User-Agent", "")
 
 
 def _downloads(view: View, listed: pd.DataFrame) -> None:

@@ -7,14 +7,16 @@ import pandas as pd
 import pydeck
 import streamlit as st
 
+from engine.geo import distance_m
 from engine.palette import BLUE, ORANGE, SKY, VERMILION, rgba
 from pages.parts.places_list import FOCUS, HEIGHT_PX, SELECTED
-from pages.shared.layers import discs, labels, numbers
+from pages.shared.layers import discs, label_clear_of, numbers
 from pages.shared.maps import Clicked, legend, show_map, view_of
 
 # The last position in the list, the colour and the radius in pixels.
 TIERS = ((10, VERMILION, 11), (50, BLUE, 6), (300, SKY, 3.5))
 NUMBERED, DRAWN = TIERS[0][0], TIERS[-1][0]
+CORE_SHARE, CORE_REACHES = 0.75, 2
 
 
 def place_map(listed: pd.DataFrame, place: int) -> None:
@@ -22,11 +24,12 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
     chosen = dots.loc[[place]]
     drawn = dots[(np.arange(len(dots)) < DRAWN) | (dots.index == place)]
     ring = chosen[["lat", "lon", "colour"]].assign(size=chosen["size"] + 4)
+    name = chosen[["lat", "lon"]].assign(text=listed["name"])
     layers = [
         discs("places", drawn[::-1]),
         numbers("numbers", _numbers(dots), size_px=12),
         discs("ring", ring, filled=False, get_line_color=rgba(ORANGE), get_line_width=3),
-        labels("name", chosen[["lat", "lon"]].assign(text=listed["name"]), above_px=26),
+        label_clear_of(dots.head(NUMBERED), "name", name, gap_px=26),
     ]
     show_map(
         layers,
@@ -41,6 +44,16 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
         legend(dict(reversed(tiers.items())))
         if st.button("Start a route here", type="primary", icon=":material/route:"):
             st.switch_page("pages/routes.py", query_params={"start": listed["place_id"][place]})
+    st.space("xsmall")  # on a phone the table comes next, and its toolbar would cover the button
+
+
+def opening_view(listed: pd.DataFrame) -> pydeck.ViewState:
+    """The head of the list, less any place so far out that it would squash the rest together."""
+    head = listed.head(NUMBERED)
+    away_m = distance_m(head["lat"].median(), head["lon"].median(), head["lat"], head["lon"])
+    core_m = np.quantile(away_m, CORE_SHARE, method="higher")
+    near = head[away_m <= max(CORE_REACHES * core_m, away_m[0])]  # the first one is selected
+    return view_of(near["lat"], near["lon"])
 
 
 def _dots(listed: pd.DataFrame) -> pd.DataFrame:
@@ -60,9 +73,8 @@ def _numbers(dots: pd.DataFrame) -> pd.DataFrame:
 
 
 def _view(listed: pd.DataFrame) -> pydeck.ViewState:
-    """The head of the list. A click in the table centres on its place; one on the map does not."""
-    head = listed.head(NUMBERED)
-    view = view_of(head["lat"], head["lon"])
+    """A click in the table centres on its place; one on the map does not."""
+    view = opening_view(listed)
     for lat, lon in listed.loc[
         listed["place_id"] == st.session_state.get(FOCUS), ["lat", "lon"]
     ].to_numpy():

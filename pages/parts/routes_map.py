@@ -6,10 +6,11 @@ import streamlit as st
 from engine.palette import rgba, series_colour
 from engine.routing import Plan, RouteRequest
 from pages.parts.routes_request import change_request
-from pages.shared.layers import INK, discs, labels, numbers
+from pages.shared.layers import discs, ink_and_paper, label_clear_of, numbers
 from pages.shared.layout import attempt
 from pages.shared.maps import Clicked, click_grid, show_map, view_of
 from pages.shared.route_lines import Way, route_lines, route_positions
+from pages.shared.workspace import workspace
 
 HEIGHT_PX = 520
 # The opacity and the width in pixels of a line.
@@ -17,6 +18,8 @@ CHOSEN_LINE, OTHER_LINE = (255, 5), (130, 3.5)
 CHOSEN_STOP_PX, OTHER_STOP_PX, END_PX = 11, 8, 7
 CHOSEN_TEXT_PX, OTHER_TEXT_PX = 13, 10
 MARKER = ["lat", "lon", "place_id", "text", "tip", "colour"]
+NO_STREETS = "Dotted lines are estimates. To follow the streets, add them on the Data page."
+OFF_THE_STREETS = "Dotted lines are estimates: your street map does not cover those legs."
 
 
 def route_map(plan: Plan, chosen: int, request: RouteRequest) -> None:
@@ -39,11 +42,14 @@ def route_map(plan: Plan, chosen: int, request: RouteRequest) -> None:
         discs("ends", ends.assign(size=END_PX)),
         discs("stops", stops[is_chosen].assign(size=CHOSEN_STOP_PX)),
         numbers("numbers", stops.loc[is_chosen, ["lat", "lon", "text"]], CHOSEN_TEXT_PX),
-        labels("end-names", ends[["lat", "lon", "text"]], above_px=CHOSEN_STOP_PX + 9),
+        *(
+            label_clear_of(stops, str(text), end[["lat", "lon", "text"]], CHOSEN_STOP_PX + 9)
+            for text, end in ends.groupby("text")
+        ),
     ]
     show_map(layers, view_of(lat, lon), key="route_map", on_click=start_at, height_px=HEIGHT_PX)
     if not all(leg.follows_streets for leg in plan.routes[chosen].legs):
-        st.caption("Dotted lines are estimates. To follow the streets, add them on the Data page.")
+        st.caption(OFF_THE_STREETS if workspace().study.streets else NO_STREETS)
 
 
 def _way(plan: Plan, number: int, opacity: int, width_px: float) -> Way:
@@ -70,5 +76,6 @@ def _stops(plan: Plan, routes: list[int]) -> pd.DataFrame:
 def _ends(plan: Plan, chosen: int) -> pd.DataFrame:
     start, end = plan.routes[chosen].start, plan.routes[chosen].end
     ends = {"Start": start} | ({"End": end} if end and end != start else {})
-    rows = [(at.lat, at.lon, at.place_id, text, at.name, rgba(INK)) for text, at in ends.items()]
+    ink, _ = ink_and_paper()
+    rows = [(at.lat, at.lon, at.place_id, text, at.name, rgba(ink)) for text, at in ends.items()]
     return pd.DataFrame(rows, columns=MARKER)

@@ -12,7 +12,7 @@ from engine.routing import Route
 from pages.shared.widgets import download_button
 from pages.shared.workspace import workspace
 
-QR_WIDTH = 170
+QR_WIDTH = 240
 
 
 def take_along(route: Route, city: City) -> None:
@@ -40,10 +40,14 @@ def take_along(route: Route, city: City) -> None:
     with st.container(horizontal=True):
         for part in parts:
             st.link_button(part.label, part.url, icon=":material/directions:")
-        codes = st.popover(
-            "Scan with a phone", icon=":material/qr_code_2:", key="route.codes", on_change="rerun"
-        )
-    if codes.open:
-        with codes.container(horizontal=True):
-            for part in parts:
-                st.image(part.qr_code, part.label, width=QR_WIDTH)
+        wants_codes = st.button("Scan with a phone", icon=":material/qr_code_2:")
+    if wants_codes:
+        _codes(route)
+
+
+@st.dialog("Scan with a phone", width="medium")
+def _codes(route: Route) -> None:
+    st.caption("Point the phone's camera at a code to open it in Google Maps.")
+    with st.container(horizontal=True, horizontal_alignment="center", gap="large"):
+        for part in google_directions(route):
+            st.image(part.qr_code, part.label, width=QR_WIDTH)

@@ -14,6 +14,7 @@ from pages.shared.session import current_settings
 MOST_DOTS = 2500
 BLOCK_M = 150  # one patch of land for each, since overlapping patches are slow to draw
 SAMPLE_SHORE = SAMPLE_FOLDER / "land.geojson"
+SHORE_ZOOM = 8  # from further out, the whole continent around that shore would look like sea
 # Without a shore the ground is grey, since a blank area need not be water.
 LIGHT = {"water": "#DDE6ED", "blank": "#ECECEA", "land": "#FAF9F6", "detail": "#B9BBC0"}
 DARK = {"water": "#11151B", "blank": "#1B1D21", "land": "#282C33", "detail": "#565D68"}
@@ -70,7 +71,9 @@ def _offline_style(city: City, streets: StreetMap | None, dark: bool) -> str:
     if streets:
         sources["streets"]["attribution"] = CREDIT
     colours = DARK if dark else LIGHT
-    layers = _layers(colours["water" if shore else "blank"], colours["land"], colours["detail"])
+    blank = colours["blank"]
+    ground = ["step", ["zoom"], blank, SHORE_ZOOM, colours["water"]] if shore else blank
+    layers = _layers(ground, colours["land"], colours["detail"])
     style = {"version": 8, "sources": sources, "layers": layers}
     return "data:application/json," + quote(json.dumps(style, separators=(",", ":")), safe="[],:")
 
@@ -79,7 +82,7 @@ def _source(geometry: str, coordinates: object) -> dict[str, object]:
     return {"type": "geojson", "data": {"type": geometry, "coordinates": coordinates}}
 
 
-def _layers(ground: str, land: str, detail: str) -> list[dict[str, object]]:
+def _layers(ground: object, land: str, detail: str) -> list[dict[str, object]]:
     built_up = {"circle-color": land, "circle-radius": BLOCK_RADIUS_PX, "circle-blur": 0.3}
     specks = {"circle-color": detail, "circle-radius": 1.3}
     return [

@@ -12,12 +12,17 @@ from typing import Any
 import pandas as pd
 import pydeck
 
+from engine.geo import distance_m
 from engine.palette import rgba
 from pages.shared.basemap import is_dark
-from pages.shared.text import map_literal
+from pages.shared.text import map_label, map_literal
 
 WHITE, INK = "#FFFFFF", "#1B1F27"
 HALO_FONT = {"sdf": True, "fontSize": 32, "buffer": 8, "radius": 10, "smoothing": 0.2}
+
+
+def ink_and_paper() -> tuple[str, str]:
+    return (WHITE, INK) if is_dark() else (INK, WHITE)
 
 
 def discs(name: str, rows: pd.DataFrame, **properties: Any) -> pydeck.Layer:
@@ -41,16 +46,24 @@ def numbers(name: str, rows: pd.DataFrame, size_px: int) -> pydeck.Layer:
 
 def labels(name: str, rows: pd.DataFrame, above_px: int) -> pydeck.Layer:
     """`text` above each position, with a halo that sets it off from the map."""
-    ink, halo = (WHITE, INK) if is_dark() else (INK, WHITE)
+    ink, halo = ink_and_paper()
     return _text(
         name,
-        rows,
+        rows.assign(text=rows["text"].map(map_label)),
         get_size=13,
         get_color=rgba(ink),
         get_pixel_offset=[0, -above_px],
         outline_color=rgba(halo),
         outline_width=8,
     )
+
+
+def label_clear_of(marks: pd.DataFrame, name: str, row: pd.DataFrame, gap_px: int) -> pydeck.Layer:
+    """One row's label, above or below it: on the side away from the nearest of the `marks`."""
+    lat, lon = row[["lat", "lon"]].iloc[0]
+    others = marks.assign(away_m=distance_m(lat, lon, marks["lat"], marks["lon"]))
+    nearest = others[others["away_m"] > 0].sort_values("away_m").head(1)
+    return labels(name, row, -gap_px if (nearest["lat"] > lat).any() else gap_px)
 
 
 def lines(name: str, rows: pd.DataFrame) -> pydeck.Layer:

@@ -21,10 +21,11 @@ OnClick = Callable[[str, Clicked], None]
 
 HEIGHT_PX = 560
 WORLD_PX = 512  # the width of the globe at zoom 0
-FIT_PX = (330, 420)  # across and down: no wider than a phone
+FIT_PX = (330, 390)  # across and down: no wider than a phone, and with room for a label
 SMALLEST_PIXEL_M = 1.3
 # Ever coarser grids around the view, as width and spacing in pixels. Each point slows every frame.
 GRIDS_PX = ((510, 17), (1100, 55), (3000, 250))
+SWATCH = "display:inline-block;width:.8em;height:.8em;border-radius:50%;border:1px solid #8888"
 
 
 class _CompactDeck(pydeck.Deck):  # type: ignore[misc]
@@ -90,7 +91,7 @@ def show_map(
 def legend(colours: Mapping[str, str]) -> None:
     """A line of coloured dots, from labels to colours."""
     entries = "".join(
-        f'<span style="white-space:nowrap"><span style="color:{colour}">●</span> '
+        f'<span style="white-space:nowrap"><span style="{SWATCH};background:{colour}"></span> '
         f"{escape(label)}</span>"
         for label, colour in colours.items()
     )

@@ -25,7 +25,8 @@ QUIET_SECONDS = 0.1
 class ProgressBar:
     """Appears when work turns out to be long. Each update lets a rerun interrupt that work."""
 
-    def __init__(self) -> None:
+    def __init__(self, note: str = "") -> None:
+        self._note = note
         self._slot = st.empty()
         self._quiet_until: float | None = None
 
@@ -39,13 +40,14 @@ class ProgressBar:
         elif self._quiet_until is None:
             self._quiet_until = now + QUIET_SECONDS
         elif now >= self._quiet_until:
-            self._slot.progress(max(float(share_done), 0.0), literal(step))
+            text = f"{step}. {self._note}" if self._note else step
+            self._slot.progress(max(float(share_done), 0.0), literal(text))
             self._quiet_until = now + QUIET_SECONDS
 
 
-def current_study() -> Study:
-    """This browser's study. Its long work shows a progress bar at this point of the page."""
-    return replace(workspace().study, progress=ProgressBar())
+def current_study(note: str = "") -> Study:
+    """This browser's study. Its long work shows a progress bar, with the note, at this point."""
+    return replace(workspace().study, progress=ProgressBar(note))
 
 
 def current_settings() -> Settings:

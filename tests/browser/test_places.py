@@ -3,8 +3,8 @@ import pandas as pd
 
 from engine.geo import EARTH_RADIUS_M
 from engine.ranking import ranked_places
-from pages.parts.places_map import NUMBERED
-from pages.shared.maps import WORLD_PX, view_of
+from pages.parts.places_map import opening_view
+from pages.shared.maps import WORLD_PX
 
 ROW_PX = 35
 
@@ -20,8 +20,7 @@ def wait_until_selected(visitor, place):
 
 def offset_px(city, table, centre, place):
     """Where a place is drawn, from the middle of a map that is centred on another."""
-    head = table.head(NUMBERED)
-    view = view_of(head["lat"], head["lon"])
+    view = opening_view(table)
     world_m = 2 * np.pi * EARTH_RADIUS_M * np.cos(np.radians(view.latitude))
     offset_m = city.positions_m[place.name] - city.positions_m[centre.name]
     return offset_m * [1, -1] * WORLD_PX * 2**view.zoom / world_m
@@ -58,3 +57,13 @@ def test_the_download_is_the_list_on_screen(visitor):
     first = pd.read_csv(download.value.path(), encoding="utf-8-sig").iloc[0]
     assert first["rank"] > 10
     assert heading_of(first) in visitor.text()
+
+
+def test_a_phone_gets_a_table_that_fits_and_a_button_that_nothing_covers(new_visitor):
+    visitor = new_visitor(width=390, has_touch=True, is_mobile=True, user_agent="Android Mobile")
+    visitor.open()
+    table = visitor.page.get_by_test_id("stDataFrame")
+    assert table.locator(".dvn-scroller").evaluate("e => e.scrollWidth <= e.clientWidth")
+    button = visitor.page.get_by_role("button", name="Start a route here").bounding_box()
+    toolbar = table.get_by_test_id("stElementToolbarButtonContainer").bounding_box()
+    assert button["y"] + button["height"] <= toolbar["y"]

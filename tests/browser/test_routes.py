@@ -2,6 +2,8 @@
 
 from urllib.parse import parse_qs, urlparse
 
+from playwright.sync_api import expect
+
 
 def asked(visitor):
     return parse_qs(urlparse(visitor.page.url).query)
@@ -43,8 +45,9 @@ def test_more_choices_stay_open_through_a_change_and_codes_come_on_request(visit
     assert page.get_by_role("combobox", name="Pace").is_visible()
 
     visitor.click(page.get_by_role("button", name="Scan with a phone"))
-    codes = page.get_by_test_id("stPopoverBody").locator("img[src^='data:image/png']")
+    codes = page.get_by_role("dialog").locator("img[src^='data:image/png']")
     assert codes.count() == page.locator("a[href*='maps/dir']").count() > 0
+    expect(codes.last).to_be_in_viewport(ratio=1)
 
 
 def test_the_page_fits_a_phone(new_visitor):

@@ -28,4 +28,5 @@ def test_uploaded_streets_shape_the_route_that_is_taken_along(visitor, tmp_path)
 
     link = page.get_by_role("link", name="Start to").first.get_attribute("href")
     assert "origin=40.735900%2C-73.991100" in link
+    visitor.click(page.get_by_role("button", name="Scan with a phone"))
     assert page.locator('img[src^="data:image/png"]').first.is_visible()

@@ -38,6 +38,8 @@ def test_three_steps_are_scored_by_edit_distance(app):
 
 def test_a_test_waits_to_be_asked_for_and_again_after_a_change_of_settings(app):
     assert not app.dataframe
+    assert any("a minute" in text.value for text in on_tab(app, "Number of topics").markdown)
+    assert any("15 seconds" in text.value for text in on_tab(app, "One step ahead").markdown)
     assert run_test(app, "One step ahead").dataframe
     space = app.session_state["workspace"]
     space.study = space.study.changed({"seed": 7})

@@ -1,7 +1,10 @@
+import numpy as np
+import pandas as pd
 import pytest
 
 from engine.intake import Sources
 from engine.study import open_study
+from pages.parts.places_map import opening_view
 
 
 def names(app):
@@ -17,6 +20,14 @@ def test_the_page_opens_on_the_ranking_with_the_best_place_explained(open_page, 
     assert names(app) == sample_study.city.places["name"][sample_study.ranking.order].tolist()
     assert names(app)[0] in app.subheader[0].value
     assert any("independent ones" in text.value for text in app.markdown)
+
+
+def test_one_distant_place_does_not_squash_the_map_unless_it_is_the_selected_one():
+    near = pd.DataFrame({"lat": np.linspace(40.75, 40.77, 9), "lon": -73.98})
+    airport = pd.DataFrame({"lat": [40.64], "lon": -73.78})
+    zoom = opening_view(near).zoom
+    assert opening_view(pd.concat([near, airport])).zoom == zoom
+    assert opening_view(pd.concat([airport, near])).zoom < zoom - 2
 
 
 def test_search_narrows_the_list_and_clearing_restores_it(open_page):

@@ -1,6 +1,9 @@
+import pandas as pd
 import pytest
+from streamlit.testing.v1 import AppTest
 
-from pages.shared.text import literal, map_literal, message
+from pages.shared.layers import label_clear_of
+from pages.shared.text import literal, map_label, map_literal, message
 
 
 def test_the_chosen_city_holds_on_other_pages(open_page):
@@ -37,6 +40,36 @@ def test_markdown_is_escaped(text, expected):
 def test_a_name_cannot_start_a_map_expression():
     assert not map_literal("@@=lat").startswith("@@")
     assert map_literal("Pier 39") == "Pier 39"
+
+
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("时代广场 🗽", "时代广场"),
+        ("Парк 👨\u200d👩\u200d👧 🇺🇸 ❤\ufe0f", "Парк"),
+        ("Cafe\u0301\n360°", "Café 360°"),
+        ("الحديقة المركزية", ""),
+        ("MoMA מוזיאון", ""),
+        ("ब्रायंट पार्क", ""),
+        ("x" * 99, "x" * 31 + "…"),
+    ],
+)
+def test_a_map_label_holds_only_what_can_be_drawn_letter_by_letter(name, label):
+    assert map_label(name) == label
+
+
+@pytest.mark.parametrize(("nearest_lat", "is_below"), [(0.001, True), (-0.001, False)])
+def test_a_label_keeps_away_from_the_nearest_mark(nearest_lat, is_below):
+    marks = pd.DataFrame({"lat": [0, nearest_lat, -9 * nearest_lat], "lon": 0.0, "text": "a"})
+    _, down_px = label_clear_of(marks, "name", marks.head(1), 20).get_pixel_offset
+    assert (down_px > 0) == is_below
+
+
+def test_a_long_wait_shows_its_note_beside_the_step(monkeypatch):
+    monkeypatch.setattr("pages.shared.session.QUIET_SECONDS", 0)
+    script = "from pages.shared.session import ProgressBar\nbar = ProgressBar('Only once')\n"
+    app = AppTest.from_string(script + "bar(0, 'Fitting')\nbar(0.5, 'Fitting')").run()
+    assert app.get("progress")[0].proto.text == literal("Fitting. Only once")
 
 
 def test_a_message_names_the_control_and_not_the_flag():

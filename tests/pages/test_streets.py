@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -47,6 +49,13 @@ def test_a_useless_map_is_refused_and_the_one_before_stays(section, xml, reason)
     before = streets_of(upload(section, LOWER_MANHATTAN))
     assert streets_of(upload(section, xml)) is before
     assert reason in section.error[0].value
+
+
+def test_routes_ask_for_streets_only_while_there_are_none(section, open_page, sample_study):
+    streets = streets_of(upload(section, LOWER_MANHATTAN))
+    quick = sample_study.changed({"next_stop.method": "popularity"})
+    for study, advice in ((quick, "add them"), (replace(quick, streets=streets), "does not cover")):
+        assert any(advice in text.value for text in open_page("routes", study).caption)
 
 
 def test_overpass_is_asked_only_when_the_button_is_pressed(section, monkeypatch):
