@@ -71,7 +71,8 @@ def pair_columns(sheet: Sheet, kind: Kind) -> Columns:
         return {role: columns.get(role) or unnamed.pop(0) for role in roles}
     raise InputError(
         f"{sheet.name} does not look like a {kind} file: its columns are "
-        f"{', '.join(sheet.head.columns)}. Name two of them user_id and {roles[1]}_id."
+        f"{', '.join(sheet.head.columns)}. Name two of them user_id and {roles[1]}_id, "
+        f"or put all of a user's {kind} in one cell."
     )
 
 
@@ -136,6 +137,7 @@ def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
             claim(["time"], [name for name in sheet.head.columns if plain(name) in HOUR_NAMES])
     if sheet.has_header:
         return
+    is_text_chosen = "name" in columns or "category" in columns
     claim(["lat", "lon"], unused(_are_degrees))
     if kind == "checkins" and _is_foursquare(sheet, columns):
         for role, at in FOURSQUARE_COLUMNS.items():
@@ -149,6 +151,24 @@ def _add_by_content(sheet: Sheet, kind: Kind, columns: Columns) -> None:
         if kind == "venues" and len(rest) > len(in_order) - len(wordy):
             rest = rest[:1]
         claim([role for role in in_order if role not in columns][: len(rest)], rest)
+    if not is_text_chosen and "name" in columns and "place" in columns:
+        _tell_name_from_category(sheet.head, columns)
+
+
+def _tell_name_from_category(head: pd.DataFrame, columns: Columns) -> None:
+    """Most places share their category with another, and few their name."""
+    places = head.drop_duplicates(columns["place"])
+
+    def is_shared(role: str) -> bool:
+        return (
+            role in columns and places[columns[role]].dropna().duplicated(keep=False).mean() > MOST
+        )
+
+    if is_shared("name") and not is_shared("category"):
+        shared = columns.pop("name")
+        if "category" in columns:
+            columns["name"] = columns["category"]
+        columns["category"] = shared
 
 
 def _is_foursquare(sheet: Sheet, found: Columns) -> bool:

@@ -60,7 +60,7 @@ def open_sheets(member: Member, encoding: str | None, kind: Kind) -> list[Sheet]
         raise InputError(f"{member.name} is not a table. Give a CSV, Excel, Parquet or JSON file.")
     if JSON_START.match(text):
         return [json_sheet(member, encoding, one_per_line=bool(JSON_LINES_START.match(text)))]
-    return [csv_sheet(member, encoding)]
+    return [csv_sheet(member, encoding, kind)]
 
 
 def _encoding_of(start: bytes) -> str:

@@ -10,7 +10,8 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
-from engine.intake.roles import count_roles
+from engine.intake.friend_lists import friend_list_sheet
+from engine.intake.roles import Kind, count_roles
 from engine.intake.sheet import (
     TITLE_ROWS,
     Batch,
@@ -31,7 +32,7 @@ CACHE_BYTES = 2**18  # Arrow parses fastest what fits the processor's cache
 MOST_LINES_IN_A_ROW = 100
 
 
-def csv_sheet(member: Member, encoding: str) -> Sheet:
+def csv_sheet(member: Member, encoding: str, kind: Kind) -> Sheet:
     with member.open() as stream:
         start = next(stream.blocks(encoding, HEAD_BYTES), "")
     heads = {
@@ -39,11 +40,15 @@ def csv_sheet(member: Member, encoding: str) -> Sheet:
         for separator in SEPARATORS
     }
     separator = max(heads, key=lambda candidate: _fit(heads[candidate], candidate))
+    form = f"{encoding} text with {SEPARATORS[separator]}"
+    all_rows = partial(_all_rows, member, encoding, separator)
+    if kind == "friends" and (sheet := friend_list_sheet(member.name, form, all_rows)):
+        return sheet
     header = find_header(heads[separator], member.name)
     doubt = f"The text was read as {encoding}. If its letters look wrong, set intake.encoding."
     return Sheet(
         member.name,
-        f"{encoding} text with {SEPARATORS[separator]}",
+        form,
         header.present,
         head_of(heads[separator], header),
         partial(_batches, member, encoding, separator, header),
@@ -74,6 +79,14 @@ def _batches(member: Member, encoding: str, separator: str, header: Header) -> I
             else:
                 *rows, (line, _) = _rows(block, blocks, separator, line)
                 yield batch_of(rows, header.columns, stream.share_done())
+
+
+def _all_rows(member: Member, encoding: str, separator: str) -> Iterator[Row]:
+    with member.open() as stream:
+        line, blocks = 1, stream.blocks(encoding, HEAD_BYTES)
+        for block in blocks:
+            *rows, (line, _) = _rows(block, blocks, separator, line)
+            yield from rows
 
 
 def _regular_cells(block: str, separator: str, columns: Sequence[str]) -> pd.DataFrame | None:

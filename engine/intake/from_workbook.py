@@ -9,6 +9,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook
 
 from engine.errors import InputError
 from engine.intake import limits
+from engine.intake.friend_lists import friend_list_sheet
 from engine.intake.roles import Kind, fit_for
 from engine.intake.sheet import (
     Batch,
@@ -34,7 +35,7 @@ def workbook_sheets(member: Member, kind: Kind) -> list[Sheet]:
     heads = {tab: head for tab in tabs if (head := first_rows(_rows(tab)))}
     if not heads:
         raise InputError(f"{member.name} is empty. Export it again.")
-    sheets = {tab.name: _sheet(tab, head, member.name) for tab, head in heads.items()}
+    sheets = {tab.name: _sheet(tab, head, member.name, kind) for tab, head in heads.items()}
     best = max(sheets.values(), key=lambda sheet: fit_for(kind, sheet.head.columns))
     alike = {
         title: sheet
@@ -49,14 +50,16 @@ def workbook_sheets(member: Member, kind: Kind) -> list[Sheet]:
     return [replace(first, notes=(*first.notes, *unread)), *others]
 
 
-def _sheet(tab: CalamineSheet, head: list[Row], name: str) -> Sheet:
+def _sheet(tab: CalamineSheet, head: list[Row], name: str, kind: Kind) -> Sheet:
+    form = f"workbook, sheet {tab.name}"
+    if kind == "friends" and (sheet := friend_list_sheet(name, form, lambda: _rows(tab))):
+        return sheet
     header = find_header(head, name)
 
     def batches() -> Iterator[Batch]:
         below = (row for row in _rows(tab) if row[0] >= header.first_data_line)
         return in_batches(below, header.columns, tab.height)
 
-    form = f"workbook, sheet {tab.name}"
     return Sheet(name, form, header.present, head_of(head, header), batches, header.notes)
 
 

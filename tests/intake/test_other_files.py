@@ -66,3 +66,46 @@ def test_venues_can_be_matched_by_name_alone(city):
 def test_lists_are_kept_for_the_users_of_the_city(city):
     tables = city(CHECKINS, lists="user_id,list_id\n2,Best parks\n2,Best parks\n9,Bars")
     assert tables.lists.to_numpy().tolist() == [[1, "Best parks"]]
+
+
+@pytest.mark.parametrize(
+    "friends",
+    [
+        "1 2 3\n2 1\n4 5",
+        "2\t1\n4\t5\n1\t2\t3\t99",
+        "# Written by a graph library\n# \n1 2 3\n2\n3",
+        "user,friends\n1,2,3\n2,1",
+        "user,friend 1,friend 2\n2,1,\n1,2,3",
+        "1: 2 3\n2: 1",
+        "1 2,3\n2 1",
+        "".join(f"{n};1\n" for n in range(4, 400)) + "1;2;3",
+    ],
+    ids=range(8),
+)
+def test_a_line_may_hold_a_user_and_all_their_friends(city, friends):
+    assert city(CHECKINS, friends).friends.to_numpy().tolist() == [[0, 1], [0, 2]]
+
+
+@pytest.mark.parametrize("friends", ["user,friend,weight\n1,2,3\n2,1,", "1,2\n1,2\n1,2,3"])
+def test_a_weight_is_not_taken_for_a_friend(city, friends):
+    assert city(CHECKINS, friends).friends.to_numpy().tolist() == [[0, 1]]
+
+
+def test_a_third_column_that_could_be_friends_or_weights_is_asked_about(load):
+    with pytest.raises(InputError, match="all of a user's friends in one cell"):
+        load(CHECKINS, "1,2,3\n2,1,3")
+
+
+@pytest.mark.parametrize(
+    ("texts", "name", "category"),
+    [
+        (["Art Museum", "Art Museum", "Park"], "", "Art Museum"),
+        (["Bar", "Bar", "Bar"], "", "Bar"),
+        (["Old Mill", "New Mill", "Zoo"], "Old Mill", ""),
+        (["Wine Bar,The Vine", "Wine Bar,The Cork", "Park,The Green"], "The Vine", "Wine Bar"),
+    ],
+)
+def test_without_a_header_text_that_most_venues_share_is_a_category(city, texts, name, category):
+    venues = "".join(f"p{n},40.7,-74.1,{text}\n" for n, text in enumerate(texts, start=1))
+    first = city(CHECKINS, venues=venues).venues.iloc[0]
+    assert (first["name"], first["category"]) == (name, category)
