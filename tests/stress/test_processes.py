@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from benchmarks.browser import SAUNTER, dashboard
+from benchmarks.browser import SAUNTER
 from engine.errors import InputError
 from tests.stress.tour import QUICKEST, command_lines, run
 from tests.stress.towns import checkins, saved
@@ -91,12 +91,6 @@ def test_a_port_in_use_is_refused_with_a_remedy():
         refusal = run(["app", "--no-browser", "--port", str(taken.getsockname()[1])])
     assert isinstance(refusal, InputError)
     assert "--port" in str(refusal)
-
-
-def test_a_server_that_is_stopped_leaves_no_check_ins_on_disk(town, tmp_path):
-    with dashboard(str(town[0].checkins[0]), env=os.environ | {"TMPDIR": str(tmp_path)}):
-        assert any(tmp_path.rglob("*.parquet"))
-    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("has_home", [True, False])

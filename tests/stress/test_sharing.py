@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from engine.insights import Choices, answer
 from engine.memo import RESULTS_A_FUNCTION, Memo
 from engine.ranking import ranked_places
 from engine.routing import RouteRequest
 from engine.study import open_study
+from pages.shared.workspace import Workspace
 from tests.stress.tour import QUICK, QUICKEST, labelled, show, study_of
 from tests.stress.towns import checkins, saved
 
@@ -86,3 +88,33 @@ def test_a_removed_upload_leaves_nothing_in_memory_or_on_disk(serve, town, downl
     gc.collect()
     assert [each() for each in held] == [None, None]
     assert not any(path.exists() for path in files)
+
+
+def busy_day(content, held):
+    """A page of its own, so it imports what it needs. Ten settings are tried on each upload."""
+    import weakref
+    from pathlib import Path
+    from tempfile import TemporaryDirectory
+
+    from engine.intake import Sources
+    from pages.shared import session
+
+    for _ in range(20):
+        folder = TemporaryDirectory()
+        path = Path(folder.name, "mine.csv")
+        path.write_text(content)
+        session.use_upload(Sources((path,)), folder, session.current_settings())
+        for rounds in range(1, 11):
+            session.change_settings({"ranking.max_iterations": rounds})
+            study = session.current_study()
+            held.append([weakref.ref(each) for each in (folder, study.dataset, study.ranking)])
+
+
+@pytest.mark.filterwarnings("ignore:Implicitly cleaning up")  # how an upload's folder goes
+def test_200_changes_of_settings_and_20_uploads_leave_only_the_last_upload(town):
+    held = []
+    app = AppTest.from_function(busy_day, args=(checkins(6, 3).to_csv(), held), default_timeout=300)
+    app.session_state["workspace"] = Workspace(town[0], town[1].changed({"ranking.method": "hits"}))
+    assert not app.run().exception
+    gc.collect()
+    assert [any(each() is not None for each in run) for run in held] == [False] * 190 + [True] * 10
