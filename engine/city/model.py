@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from engine.arrays import Flags, Floats, Ints
+from engine.city.events import was_an_event
 from engine.errors import InputError, MissingInputError
 from engine.geo import Plane
 from engine.intake.tables import Clock
@@ -108,6 +109,10 @@ class City:
         people = len(self.users)
         one_way = tally(self.friends["user"], self.friends["friend"], (people, people))
         return sparse.csr_array(one_way + one_way.T)
+
+    @cached_property
+    def was_an_event(self) -> Flags:
+        return was_an_event(self.first_visits, len(self.places))
 
     @cached_property
     def steps(self) -> pd.DataFrame:

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from engine.arrays import Flags
+from engine.city.events import was_an_event
 from engine.geo import DEGREE_DECIMALS, Plane
 from engine.privacy import count_people
 from engine.settings.places import PrivacySettings
@@ -23,14 +25,16 @@ def cluster_places(
 ) -> pd.DataFrame:
     """Each place lies at the centre of its visitors and takes the name that most of them saw.
 
-    A name or id that too few people used would reveal a hidden venue, and is left out.
+    A name or id that too few people used would reveal a hidden venue, and is left out. So is that
+    of an event held at a lasting place.
     """
     places = pd.DataFrame({axis: _mean_by_place(venues[axis], venues) for axis in ("x", "y")})
     lat, lon = plane.to_degrees(places.to_numpy())
     places = places.assign(lat=lat.round(DEGREE_DECIMALS), lon=lon.round(DEGREE_DECIMALS))
 
     described = venues.assign(description=venues.groupby(list(DESCRIPTIONS)).ngroup())
-    seen = visits[["user", "venue", "place"]].join(described["description"], on="venue")
+    seen = visits[["user", "venue", "place", "day"]].join(described["description"], on="venue")
+    seen = seen[_at_an_event(seen, "place") | ~_at_an_event(seen, "description")]
     leading = (
         count_people(seen, ["place", "description"], privacy)
         .sort_values("visitors", ascending=False, kind="stable")
@@ -39,6 +43,13 @@ def cluster_places(
         .set_index("place")
     )
     return _completed(places.join(leading[list(DESCRIPTIONS)]).fillna(""), venues)
+
+
+def _at_an_event(visits: pd.DataFrame, column: str) -> Flags:
+    """For each visit, whether the thing that this column numbers was an event."""
+    things = visits.assign(place=visits[column])
+    is_event = was_an_event(things.drop_duplicates(["user", "place"]), things["place"].max() + 1)
+    return is_event[things["place"]]
 
 
 def _completed(places: pd.DataFrame, venues: pd.DataFrame) -> pd.DataFrame:

@@ -30,7 +30,6 @@ METHOD = (
 # Sightseers fill a burger bar too, but it is no place to send a museum's queue.
 SIGHT_KINDS = set(kinds_for("sight", "unknown")) - {NEIGHBOURHOOD}
 TOP_PLACES = 10
-EVENT_SHARE_OF_DATES = 0.05
 GROUP = "Quieter and worth a visit"
 
 
@@ -54,7 +53,7 @@ def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = Non
     others = others[others["kind"].isin(SIGHT_KINDS)]
     near = others.assign(walk=within_a_walk(others, travel, position, SHORT_WALK_MINUTES))
     near = near[near["walk"] >= SAME_SPOT_MINUTES]
-    near = near.drop(_events(city, near.index)).sort_values("score", ascending=False, kind="stable")
+    near = near[~city.was_an_event[near.index]].sort_values("score", ascending=False, kind="stable")
     quieter = near[_is_quieter(near, crowded["visitors"])]
     rows = quieter[PLACE_COLUMNS].assign(
         kind=quieter["kind"].map(KIND_TABLE["label"]),
@@ -72,14 +71,6 @@ def relief(city: City, ranking: Ranking, travel: Travel, sight: int | None = Non
             Table("Quieter places nearby", rows.head(TABLE_ROWS)),
         ),
     )
-
-
-def _events(city: City, places: "pd.Index[int]") -> "pd.Index[int]":
-    """Those listed for a parade or a storm: their visits span a sliver of the city's dates."""
-    days = city.visits[city.visits["place"].isin(places)].groupby("place")["day"]
-    span = days.quantile(0.75) - days.quantile(0.25)
-    city_span = city.visits["day"].quantile(0.75) - city.visits["day"].quantile(0.25)
-    return places.intersection(span.index[span < EVENT_SHARE_OF_DATES * city_span])
 
 
 def _is_quieter(places: pd.DataFrame, crowd: int) -> "pd.Series[bool]":

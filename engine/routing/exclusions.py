@@ -10,7 +10,6 @@ from engine.city.kinds import AIRPORT, NEIGHBOURHOOD, UNKNOWN
 from engine.timekeeping import SATURDAY
 
 AIRPORT_REACH_M = 800
-EVENT_DAYS, EVENT_SHARE, EVENT_NEEDS_DAYS = 14, 0.75, 120
 WORKING_HOURS = (8, 19)
 WORKPLACE_SHARE, WORKPLACE_DAYS_A_VISITOR = 0.7, 2
 POSTAL_NAME = r".+, [A-Z]{2}"  # a town with its state
@@ -20,7 +19,7 @@ def is_no_stop(city: City) -> Flags:
     return (
         _is_at_airport(city)
         | _is_at_station(city.places)
-        | _was_an_event(city)
+        | city.was_an_event
         | _is_workplace(city)
         | _is_town(city)
     )
@@ -62,13 +61,3 @@ def _is_at_airport(city: City) -> Flags:
         if 2 * known_visitors[around] @ is_airport[around] > known_visitors[around].sum():
             at_airport[city.shown[around]] = True
     return at_airport
-
-
-def _was_an_event(city: City) -> Flags:
-    """Places that nearly everyone saw in the same fortnight, in data that covers months."""
-    visits = city.first_visits
-    if visits["day"].nunique() < EVENT_NEEDS_DAYS:
-        return np.zeros(len(city.places), dtype=bool)
-    from_middle = visits["day"] - visits.groupby("place")["day"].transform("median")
-    share = (from_middle.abs() <= EVENT_DAYS / 2).groupby(visits["place"]).mean()
-    return share.reindex(city.places.index, fill_value=0).to_numpy() >= EVENT_SHARE
