@@ -4,7 +4,7 @@ Pairs of numbers passed to `Chance.moment` are hours of the day.
 """
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from sample_data.diary import Diary, days_from
 from sample_data.outing import Outing
@@ -16,6 +16,7 @@ WEEKEND_TRIP = 0.5
 FRIDAYS = [day for day in YEAR[: -max(TRIP_DAYS)] if day.isoweekday() == 5]
 AFTERNOON_OUT = 0.8
 TOURIST_EVENING_OUT = 0.4
+POSTS_FROM_HOTEL = 0.4
 DINNER_FIRST = 0.6
 DAYTIME_ROLES = ("sight", "shop", "cafe")
 
@@ -42,27 +43,30 @@ def go_out(outing: Outing) -> None:
 
 
 def take_trip(diary: Diary, places: Places, people: Sequence[Person]) -> None:
-    """Fly in, check in to a hotel, see something new each day, and fly out."""
+    """Fly in, see something new each day, come back to one hotel each night, and fly out."""
     chance = diary.chance
     starts = FRIDAYS if chance.happens(WEEKEND_TRIP) else YEAR[: -max(TRIP_DAYS)]
     days = days_from(chance.one_of(starts), chance.one_of(TRIP_DAYS))
     party = diary.book(people, *days)
     if not party:
         return
-    airport = diary.usual_place(places, "airport")
+    airport, hotel = (diary.usual_place(places, role) for role in ("airport", "hotel"))
+    posts_from_hotel = chance.happens(POSTS_FROM_HOTEL)
     trip = Outing(places, party, chance.moment(days[0], 8, 14), chance)
     trip.visit(airport)
-    trip.visit(diary.usual_place(places, "hotel"))
-    see_sights(trip)
-    diary.record(trip)
-    for day in days[1:]:
-        trip = Outing(places, party, chance.moment(day, 9, 11), chance, seen=trip.seen)
+    for day in days:
         see_sights(trip)
         if day == days[-1]:
             trip.visit(airport)
-        elif chance.happens(TOURIST_EVENING_OUT):
-            go_out(trip)
+        else:
+            if chance.happens(TOURIST_EVENING_OUT):
+                go_out(trip)
+            if posts_from_hotel:
+                trip.wait_until(chance.moment(day, 20, 23))
+                trip.visit(hotel)
         diary.record(trip)
+        morning = chance.moment(day + timedelta(days=1), 9, 11)
+        trip = Outing(places, party, morning, chance, seen=trip.seen)
 
 
 def attend_festival(diary: Diary, places: Places, people: Sequence[Person], day: date) -> None:

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.geo import EARTH_RADIUS_M
+from engine.geo import EARTH_RADIUS_M, distance_m
 from engine.ranking import ranked_places
 from pages.parts.places_map import opening_view
 from pages.shared.maps import WORLD_PX
@@ -28,16 +28,18 @@ def offset_px(city, table, centre, place):
 
 def test_table_and_map_select_the_place_from_which_a_route_starts(visitor, sample_study):
     table = ranked_places(sample_study.city, sample_study.ranking)
-    first, fourth, page = table.iloc[0], table.iloc[3], visitor.page
+    first, page = table.iloc[0], visitor.page
+    apart_m = distance_m(first["lat"], first["lon"], *table[["lat", "lon"]].to_numpy()[1:10].T)
+    neighbour = table.iloc[1 + apart_m.argmin()]  # from which the first is still in view
     visitor.open()
 
     grid = page.get_by_test_id("stDataFrame").first.bounding_box()
-    page.mouse.click(grid["x"] + 150, grid["y"] + 4.5 * ROW_PX, delay=100)
-    wait_until_selected(visitor, fourth)
+    page.mouse.click(grid["x"] + 150, grid["y"] + (neighbour["rank"] + 0.5) * ROW_PX, delay=100)
+    wait_until_selected(visitor, neighbour)
 
     box = page.get_by_test_id("stDeckGlJsonChart").bounding_box()
     middle = np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
-    spot = middle + offset_px(sample_study.city, table, fourth, first)
+    spot = middle + offset_px(sample_study.city, table, neighbour, first)
     page.mouse.move(*spot, steps=3)
     page.get_by_text(f"{first['visitors']} visitors", exact=False).last.wait_for()
     page.mouse.click(*spot)

@@ -97,3 +97,9 @@ def test_short_links_join_the_centre_but_no_island(town):
     in_centre = land == np.bincount(land).argmax()
     assert in_centre.mean() > 0.8
     assert set(in_centre[places.trait == "island"]) == {False}
+
+
+@pytest.mark.parametrize("city", ["San Francisco", "New York"])
+def test_no_hotel_is_among_the_fifty_best_places(sample_study, city):
+    study = sample_study.changed({"area.city": city})
+    assert "hotel" not in set(study.city.places["kind"].iloc[study.ranking.order[:50]])
