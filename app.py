@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine.locations import APP_FOLDER
+from pages.parts.prefetch import prefetch
 from pages.shared.layout import explained
-from pages.shared.prefetch import prefetch_routes
 from pages.shared.session import owns_data
 from pages.shared.sidebar import follow_link, name_city_in_link, sidebar
 
@@ -31,5 +31,5 @@ sidebar()
 with explained():
     page.run()
 name_city_in_link()
-if page.url_path != "data" or owns_data():  # data that is about to be replaced needs no routes
-    prefetch_routes()
+if page.url_path != "data" or owns_data():  # other data is probably about to be replaced
+    prefetch()

@@ -3,62 +3,18 @@
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.insights import BIAS_NOTE, VIEWS, answer
 from engine.insights.days import filter_in_words
 from pages.parts.insights_controls import kept_choices, pick_site, view_controls
 from pages.parts.insights_exhibits import report_button, show_insight
+from pages.parts.insights_topics import chosen_view
 from pages.parts.visit_filter import visit_filter
 from pages.shared.layout import explained, header
 from pages.shared.session import current_study
 from pages.shared.text import literal
 
 FILTERS_PX = 420
-TOPICS = {
-    "Where and when": {"crowds": ""},
-    "Who": {"who": ""},
-    "Movement": {"movement": ""},
-    "Districts": {"districts": ""},
-    "Change": {"change": "Two periods", "unusual_days": "Unusual days"},
-    "Crowding": {"relief": ""},
-    "A site": {"site": ""},
-    "Behaviour": {
-        "sequence": "Order",
-        "variety": "Categories",
-        "friends": "Friends",
-        "reviewers": "Reviewers",
-        "groups": "Friend groups",
-    },
-}
-
-
-def chosen_view(toolbar: DeltaGenerator) -> str:
-    topic = toolbar.segmented_control(
-        "Topic",
-        list(TOPICS),
-        default=next(iter(TOPICS)),
-        required=True,
-        wrap=True,
-        key="topic",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
-    views = TOPICS[topic]
-    first = next(iter(views))
-    if len(views) == 1:
-        return first
-    return st.pills(
-        "Question",
-        list(views),
-        default=first,
-        required=True,
-        format_func=views.__getitem__,
-        key=f"insights.{first}",
-        persist_state="session",
-        label_visibility="collapsed",
-    )
-
 
 header("Insights", BIAS_NOTE)
 toolbar = st.container(horizontal=True, vertical_alignment="center")

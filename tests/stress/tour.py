@@ -13,7 +13,7 @@ from tests.stress.towns import GUIDE
 QUICK = {"routes.effort": 0.05, "next_stop.chains": 1, "next_stop.sweeps": 10}
 # For tests in which the next-stop model plays no part.
 QUICKEST = QUICK | {"next_stop.method": "gravity"}
-OPENED = {"route.more": True, "route.codes": True}
+OPENED = {"route.more": True}
 BEHAVIOURS = ("sequence", "variety", "friends", "reviewers", "groups")
 TOPICS = ("Where and when", "Who", "Movement", "Districts", "Crowding", "A site")
 TUNING_TABS = ("Places", "Ranking", "Next stop", "Routes", "Sweep", "History")
