@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import dropwhile, islice
 
-from engine.intake.roles import count_roles, plain
-from engine.intake.sheet import HEAD_ROWS, Batch, Row, Sheet, batch_of, in_batches
+from engine.intake.roles import fit_for, plain
+from engine.intake.sheet import HEAD_ROWS, TITLE_ROWS, Batch, Row, Sheet, batch_of, in_batches
 
 ROWS_TO_JUDGE = 5000
 DISTINCT_USERS_SHARE = 0.9
 COLUMNS = ("user", "friends")
-NOTE = "Each line was read as a user and then all their friends."
 AFTER_USER = re.compile(r":(?:\s+|$)|(?<=\d)\s+(?=\d)")  # as in "1: 2,3" and "1 2,3"
 
 
@@ -20,10 +19,11 @@ def friend_list_sheet(name: str, form: str, rows: Callable[[], Iterator[Row]]) -
     A table of pairs with a third column, such as a weight, has even lines or repeats its users.
     """
     head = list(islice(_lines(rows()), ROWS_TO_JUDGE))
-    titles = head[0][1] if head and count_roles(head[0][1]) else ()
+    roles = [fit_for("friends", cells)[1] for _, cells in head[:TITLE_ROWS]]
+    first = roles.index(max(roles)) + 1 if any(roles) else 0
+    titles = head[first - 1][1] if first else ()
     if not all(re.fullmatch(r"friend(id)?\d+", plain(title)) for title in titles[2:]):
         return None
-    first = 1 if titles else 0
     widths = {len(cells) for _, cells in head[first:]}
     users = [cells[0] for _, cells in head[first:]]
     if len(widths) < 2 or len(set(users)) < DISTINCT_USERS_SHARE * len(users):
@@ -33,7 +33,8 @@ def friend_list_sheet(name: str, form: str, rows: Callable[[], Iterator[Row]]) -
         return in_batches(map(_as_pair, islice(_lines(rows()), first, None)), COLUMNS, total=1)
 
     preview = batch_of(map(_as_pair, head[first:HEAD_ROWS]), COLUMNS).cells
-    return Sheet(name, form, bool(titles), preview, batches, (NOTE,))
+    note = f"From line {head[first][0]}, each was read as a user and then all their friends."
+    return Sheet(name, form, bool(titles), preview, batches, (note,))
 
 
 def _lines(rows: Iterator[Row]) -> Iterator[Row]:

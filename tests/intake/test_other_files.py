@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from engine.errors import InputError
@@ -86,7 +87,12 @@ def test_a_line_may_hold_a_user_and_all_their_friends(city, friends):
     assert city(CHECKINS, friends).friends.to_numpy().tolist() == [[0, 1], [0, 2]]
 
 
-@pytest.mark.parametrize("friends", ["user,friend,weight\n1,2,3\n2,1,", "1,2\n1,2\n1,2,3"])
+def test_so_may_a_row_of_a_workbook(city, tmp_path):
+    pd.DataFrame([[1, 2, 3], [2, 1, ""]]).to_excel(tmp_path / "f.xlsx", header=False, index=False)
+    assert city(CHECKINS, tmp_path / "f.xlsx").friends.to_numpy().tolist() == [[0, 1], [0, 2]]
+
+
+@pytest.mark.parametrize("friends", ["Friends\nuser,friend,weight\n1,2,3\n2,1,", "1,2\n1,2\n1,2,3"])
 def test_a_weight_is_not_taken_for_a_friend(city, friends):
     assert city(CHECKINS, friends).friends.to_numpy().tolist() == [[0, 1]]
 
