@@ -9,6 +9,7 @@ from typing import TypeVar
 from engine.city import City, build_city
 from engine.errors import InputError
 from engine.intake import Dataset, Sources, load_dataset, read_city
+from engine.intake.area import surroundings
 from engine.intake.tables import CityTables
 from engine.memo import Memo
 from engine.next_stop import NextStopModel, fit_next_stop
@@ -17,6 +18,7 @@ from engine.ranking import Ranking, rank_places
 from engine.routing import Knowledge, Plan, RouteRequest, gather_knowledge, plan_routes
 from engine.routing.travel import Travel, prepare_travel
 from engine.settings import Settings
+from engine.settings.places import PlaceSettings
 from engine.streets import StreetMap, name_venues, read_streets
 
 Result = TypeVar("Result")
@@ -56,12 +58,14 @@ class Study:
 
     @property
     def city(self) -> City:
-        settings = self.settings
-        at_all_dates = None
-        if settings.area.first_day or settings.area.last_day:
-            at_all_dates = self.changed({"area.first_day": None, "area.last_day": None}).city
+        """Homes are also sought in the whole: a circle, a period or small places can split one."""
+        tables, settings = self.tables, self.settings
+        around, usual, whole = surroundings(settings.area), PlaceSettings(), None
+        if (around, usual) != (settings.area, settings.places):
+            wider = replace(self, settings=settings.model_copy(update={"area": around})).tables
+            whole = self.cached(build_city, wider, usual, settings.privacy, settings.seed, None)
         return self.cached(
-            build_city, self.tables, settings.places, settings.privacy, settings.seed, at_all_dates
+            build_city, tables, settings.places, settings.privacy, settings.seed, whole
         )
 
     @property

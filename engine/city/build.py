@@ -20,12 +20,12 @@ def build_city(
     settings: PlaceSettings,
     privacy: PrivacySettings,
     seed: int,
-    at_all_dates: City | None = None,
+    whole: City | None = None,
 ) -> City:
-    """The homes of `at_all_dates` stay hidden, though a short period may not show them up."""
+    """The homes of the `whole` city stay hidden, though these tables may not show them up."""
     plane = Plane.around(tables.venues["lat"], tables.venues["lon"])
     visits = timed_visits(tables, settings.outing_gap_hours)
-    venues = _measured(tables.venues, visits, plane, privacy, at_all_dates)
+    venues = _measured(tables.venues, visits, plane, privacy, whole)
 
     method = chosen_method(venues, settings)
     venues["place"] = place_of_venues(venues, method, settings, seed)
@@ -59,14 +59,14 @@ def _measured(
     visits: pd.DataFrame,
     plane: Plane,
     privacy: PrivacySettings,
-    at_all_dates: City | None,
+    whole: City | None,
 ) -> pd.DataFrame:
     """The venues with their position in metres, their counts, and whether each is a home."""
     at_venues = visits.assign(place=visits["venue"])
     x, y = plane.to_metres(venues["lat"], venues["lon"]).T
     is_home = is_home_category(venues["category"]) | is_lived_in(at_venues, len(venues))
-    if at_all_dates:
-        is_home |= _is_home_in(at_all_dates, venues)
+    if whole:
+        is_home |= _is_home_in(whole, venues)
     return with_counts(venues.assign(x=x, y=y, is_home=is_home), at_venues, privacy)
 
 

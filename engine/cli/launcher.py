@@ -44,7 +44,8 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
     PagesManager.uses_pages_directory = False  # or the first visit gets a navigation of its own
     app = st.App(APP_FOLDER / "app.py", routes=front_routes(), middleware=middleware)
     try:
-        app.run(config=config)
+        with suppress(KeyboardInterrupt):  # the usual way to stop, and no failure
+            app.run(config=config)
     finally:
         Served.closing.set()
         Served.background.shutdown(cancel_futures=True)

@@ -15,6 +15,7 @@ from engine.names import plain
 from engine.settings.intake import AreaSettings
 
 DEFAULT_RADIUS_KM = 25.0
+MARGIN_KM = 1.0
 CHOICES_SHOWN = 20
 
 
@@ -49,6 +50,13 @@ def choose_area(dataset: Dataset, settings: AreaSettings) -> Area:
     name = next(iter(near.sort_values("metres", kind="stable")["city"].dropna()), UNNAMED)
     local = cells[cells["cell"].isin(near["cell"]) | (cells["city"] == name)]
     return Area(name, tzfpy.get_tz(lon, lat), lat, lon, radius_m, near, local)
+
+
+def surroundings(settings: AreaSettings) -> AreaSettings:
+    """The same area on all dates, with a margin around any circle."""
+    radius_km = settings.radius_km or (None if settings.centre_lat is None else DEFAULT_RADIUS_KM)
+    wider_km = radius_km and radius_km + MARGIN_KM
+    return settings.model_copy(update={"radius_km": wider_km, "first_day": None, "last_day": None})
 
 
 def city_named(cities: tuple[CitySummary, ...], name: str | None) -> CitySummary:

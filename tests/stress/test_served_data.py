@@ -44,3 +44,22 @@ def test_a_short_period_does_not_uncover_a_home(tmp_path, ids):
     places = study.changed({"area.first_day": "2024-03-20"}).city.places
     assert places[places["lat"] > 51.51][["visitors", "shown"]].to_numpy().tolist() == [[6, False]]
     assert places["shown"].any()
+
+
+CUT = {"area.centre_lat": 51.5, "area.centre_lon": -0.13, "area.radius_km": 2.22}
+
+
+@pytest.mark.parametrize(
+    ("ids", "changes"),
+    [(["place_id"], CUT), ([], CUT), ([], {"places.radius_m": 5}), ([], {"places.clusters": 40})],
+)
+def test_parting_the_guests_from_the_host_does_not_uncover_a_home(tmp_path, ids, changes):
+    nights = pd.date_range("2024-03-01 23:00", periods=20)
+    indoors = [("host", time, 51.52 + n * 1e-6) for n, time in enumerate(nights)]
+    at_the_door = [(f"guest-{n}", pd.Timestamp("2024-03-20 20:00"), 51.5198) for n in range(5)]
+    home = pd.DataFrame(indoors + at_the_door, columns=["user_id", "time", "lat"])
+    rows = pd.concat([checkins(), home.assign(lon=-0.13, place_id="flat")])
+    study = open_study(saved(tmp_path, rows[["user_id", "time", "lat", "lon", *ids]]))
+    places = study.changed(changes).city.places
+    assert places[(places["lat"] > 51.51) & (places["visitors"] == 5)]["shown"].tolist() == [False]
+    assert places["shown"].any()
