@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from streamlit import delta_generator
 from streamlit.runtime.pages_manager import PagesManager
 
 from engine.cli.front_page import front_routes
@@ -42,6 +43,8 @@ def serve(data: Data, *, port: int | None, open_browser: bool, proxy_host: str |
         Middleware(AfterLoading, loading),
     ]
     PagesManager.uses_pages_directory = False  # or the first visit gets a navigation of its own
+    # Streamlit's check for a Python prompt searches every module, and holds up the first page.
+    delta_generator._use_warning_has_been_displayed = True
     app = st.App(APP_FOLDER / "app.py", routes=front_routes(), middleware=middleware)
     try:
         with suppress(KeyboardInterrupt):  # the usual way to stop, and no failure

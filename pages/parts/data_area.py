@@ -8,7 +8,7 @@ from engine.intake import Dataset
 from engine.palette import BLUE, VERMILION, rgba
 from engine.settings.intake import AreaSettings
 from pages.parts.data_options import settings_inputs
-from pages.shared.layers import discs, labels
+from pages.shared.icons import discs, labels
 from pages.shared.layout import attempt, explained
 from pages.shared.maps import show_map, view_of
 from pages.shared.session import change_settings, choose_city, current_settings
@@ -66,7 +66,7 @@ def _map(cities: pd.DataFrame, current: str) -> None:
     size = np.sqrt(cities["checkins"] / cities["checkins"].max())
     dots = cities[["lat", "lon"]].assign(
         tip=cities["name"],
-        number=cities.index,
+        row=cities.index,
         size=np.maximum(size * LARGEST_DOT_PX, SMALLEST_DOT_PX),
         colour=cities["name"].map(lambda name: rgba(VERMILION if name == current else BLUE, 190)),
     )
@@ -79,7 +79,7 @@ def _map(cities: pd.DataFrame, current: str) -> None:
         layers,
         view,
         key="data.map",
-        on_click=lambda _, row: _choose(cities["name"].iloc[row["number"]]),
+        on_click=lambda _, row: _choose(cities["name"].iloc[row["row"]]),
         height_px=HEIGHT_PX,
     )
 

@@ -9,7 +9,8 @@ from engine.insights import Map
 from engine.insights.maps import PIN_COLOUR
 from engine.palette import rgba
 from pages.shared.basemap import is_dark
-from pages.shared.layers import WHITE, arcs, areas, discs, labels, lines
+from pages.shared.icons import WHITE, discs, labels
+from pages.shared.layers import arcs, areas, lines
 from pages.shared.maps import OnClick, click_grid, legend, show_map, view_of
 
 HEIGHT_PX = 480

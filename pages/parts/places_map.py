@@ -10,12 +10,13 @@ import streamlit as st
 from engine.geo import distance_m
 from engine.palette import BLUE, ORANGE, SKY, VERMILION, rgba
 from pages.parts.places_list import FOCUS, HEIGHT_PX, SELECTED
-from pages.shared.layers import discs, label_clear_of, numbers
+from pages.shared.icons import discs, label_clear_of, rings
 from pages.shared.maps import Clicked, legend, show_map, view_of
 
 # The last position in the list, the colour and the radius in pixels.
 TIERS = ((10, VERMILION, 11), (50, BLUE, 6), (300, SKY, 3.5))
 NUMBERED, DRAWN = TIERS[0][0], TIERS[-1][0]
+LAST_NUMBER = 99  # three digits do not fit in a dot
 CORE_SHARE, CORE_REACHES = 0.75, 2
 
 
@@ -23,12 +24,11 @@ def place_map(listed: pd.DataFrame, place: int) -> None:
     dots = _dots(listed)
     chosen = dots.loc[[place]]
     drawn = dots[(np.arange(len(dots)) < DRAWN) | (dots.index == place)]
-    ring = chosen[["lat", "lon", "colour"]].assign(size=chosen["size"] + 4)
+    ring = chosen[["lat", "lon"]].assign(size=chosen["size"] + 4)
     name = chosen[["lat", "lon"]].assign(text=listed["name"])
     layers = [
         discs("places", drawn[::-1]),
-        numbers("numbers", _numbers(dots), size_px=12),
-        discs("ring", ring, filled=False, get_line_color=rgba(ORANGE), get_line_width=3),
+        rings("ring", ring, ORANGE),
         label_clear_of(dots.head(NUMBERED), "name", name, gap_px=26),
     ]
     show_map(
@@ -62,14 +62,9 @@ def _dots(listed: pd.DataFrame) -> pd.DataFrame:
     return listed[["lat", "lon", "rank"]].assign(
         colour=np.array([rgba(colour) for _, colour, _ in TIERS])[tier].tolist(),
         size=np.array([radius for _, _, radius in TIERS])[tier],
+        number=listed["rank"].astype(str).where((tier == 0) & (listed["rank"] <= LAST_NUMBER), ""),
         tip=listed["rank"].astype(str) + ". " + listed["name"] + "\n" + visitors,
     )
-
-
-def _numbers(dots: pd.DataFrame) -> pd.DataFrame:
-    """The ranks of the first places, where they fit in a dot."""
-    first = dots.head(NUMBERED).query("rank < 100")
-    return first[["lat", "lon"]].assign(text=first["rank"].astype(str))
 
 
 def _view(listed: pd.DataFrame) -> pydeck.ViewState:

@@ -6,7 +6,7 @@ import streamlit as st
 from engine.palette import rgba, series_colour
 from engine.routing import Plan, RouteRequest
 from pages.parts.routes_request import change_request
-from pages.shared.layers import discs, ink_and_paper, label_clear_of, numbers
+from pages.shared.icons import discs, ink_and_paper, label_clear_of
 from pages.shared.layout import attempt
 from pages.shared.maps import Clicked, click_grid, show_map, view_of
 from pages.shared.route_lines import Way, route_lines, route_positions
@@ -14,10 +14,9 @@ from pages.shared.workspace import workspace
 
 HEIGHT_PX = 520
 # The opacity and the width in pixels of a line.
-CHOSEN_LINE, OTHER_LINE = (255, 5), (130, 3.5)
+CHOSEN_LINE, OTHER_LINE = (255, 5), (170, 3.5)
 CHOSEN_STOP_PX, OTHER_STOP_PX, END_PX = 11, 8, 7
-CHOSEN_TEXT_PX, OTHER_TEXT_PX = 13, 10
-MARKER = ["lat", "lon", "place_id", "text", "tip", "colour"]
+MARKER = ["lat", "lon", "place_id", "tip", "colour"]
 NO_STREETS = "Dotted lines are estimates. To follow the streets, add them on the Data page."
 OFF_THE_STREETS = "Dotted lines are estimates: your street map does not cover those legs."
 
@@ -38,10 +37,8 @@ def route_map(plan: Plan, chosen: int, request: RouteRequest) -> None:
         click_grid(lat, lon, "Start here"),
         *route_lines([*ways, _way(plan, chosen, *CHOSEN_LINE)]),
         discs("other-stops", stops[~is_chosen].assign(size=OTHER_STOP_PX)),
-        numbers("other-numbers", stops.loc[~is_chosen, ["lat", "lon", "text"]], OTHER_TEXT_PX),
         discs("ends", ends.assign(size=END_PX)),
         discs("stops", stops[is_chosen].assign(size=CHOSEN_STOP_PX)),
-        numbers("numbers", stops.loc[is_chosen, ["lat", "lon", "text"]], CHOSEN_TEXT_PX),
         *(
             label_clear_of(stops, str(text), end[["lat", "lon", "text"]], CHOSEN_STOP_PX + 9)
             for text, end in ends.groupby("text")
@@ -63,19 +60,19 @@ def _stops(plan: Plan, routes: list[int]) -> pd.DataFrame:
             stop.lat,
             stop.lon,
             stop.place_id,
-            str(order),
             f"{stop.name}\n{stop.arrive:%H:%M} to {stop.leave:%H:%M}. Click to start here.",
             rgba(series_colour(number)),
+            order,
         )
         for number in routes
         for order, stop in enumerate(plan.routes[number].stops, start=1)
     ]
-    return pd.DataFrame(rows, columns=MARKER).drop_duplicates("place_id")
+    return pd.DataFrame(rows, columns=[*MARKER, "number"]).drop_duplicates("place_id")
 
 
 def _ends(plan: Plan, chosen: int) -> pd.DataFrame:
     start, end = plan.routes[chosen].start, plan.routes[chosen].end
     ends = {"Start": start} | ({"End": end} if end and end != start else {})
     ink, _ = ink_and_paper()
-    rows = [(at.lat, at.lon, at.place_id, text, at.name, rgba(ink)) for text, at in ends.items()]
-    return pd.DataFrame(rows, columns=MARKER)
+    rows = [(at.lat, at.lon, at.place_id, at.name, rgba(ink), text) for text, at in ends.items()]
+    return pd.DataFrame(rows, columns=[*MARKER, "text"])

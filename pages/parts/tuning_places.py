@@ -10,7 +10,7 @@ from engine.tuning.cluster_curve import cluster_curve, elbow
 from engine.tuning.spreads import size_spread
 from pages.parts.tuning_draft import adopt
 from pages.shared.charts import histogram, lines
-from pages.shared.layers import discs
+from pages.shared.layers import circles
 from pages.shared.layout import attempt
 from pages.shared.maps import show_map, view_of
 from pages.shared.session import current_study
@@ -48,8 +48,8 @@ def _map(city: City, is_clustered: bool) -> None:
         for number, place in enumerate(places.itertuples())
     )
     rows = rows.sort_values("size", ascending=False)
-    circles = discs("places", rows, radius_units="'meters'", radius_min_pixels=3, stroked=False)
-    show_map([circles], view_of(rows["lat"], rows["lon"], 0.85), key="tuning.map", height_px=420)
+    view = view_of(rows["lat"], rows["lon"], 0.85)
+    show_map([circles("places", rows)], view, key="tuning.map", height_px=420)
     notes = ["Homes and places with too few visitors are left out."]
     if len(rows) < len(city.shown):
         notes.append(f"The {len(rows):,} busiest are drawn.")

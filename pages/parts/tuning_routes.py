@@ -10,7 +10,7 @@ from engine.palette import rgba, series_colour
 from engine.routing import Route
 from engine.study import Study
 from engine.tuning.comparison import shared_request
-from pages.shared.layers import discs
+from pages.shared.icons import discs
 from pages.shared.maps import legend, show_map, view_of
 from pages.shared.route_lines import Way, route_lines, route_positions
 from pages.shared.session import current_study

@@ -13,7 +13,7 @@ from pydeck.bindings.json_tools import serialize
 
 from engine.geo import EARTH_RADIUS_M, Plane
 from pages.shared.basemap import map_style
-from pages.shared.layers import discs
+from pages.shared.icons import unseen_squares
 from pages.shared.workspace import workspace
 
 Clicked = dict[str, Any]
@@ -46,10 +46,10 @@ def click_grid(lat: ArrayLike, lon: ArrayLike, tip: str) -> pydeck.Layer:
         spots_m = np.stack(np.meshgrid(ticks, ticks), axis=-1).reshape(-1, 2)
         lats, lons = plane.to_degrees(spots_m[np.abs(spots_m).max(axis=1) >= covered_m])
         covered_m = reach_m
-        radius_m = np.ceil(spacing_px * pixel_m / np.sqrt(2))
-        grids.append(pd.DataFrame({"lat": lats, "lon": lons, "size": radius_m}))
+        side_m = np.ceil((spacing_px + 1) * pixel_m)
+        grids.append(pd.DataFrame({"lat": lats, "lon": lons, "size": side_m}))
     rows = pd.concat(grids[::-1], ignore_index=True).assign(tip=tip)  # the finest on top
-    return discs("grid", rows, radius_units="'meters'", get_fill_color="[0, 0, 0]", opacity=0)
+    return unseen_squares("grid", rows)
 
 
 def view_of(lat: ArrayLike, lon: ArrayLike, share: float = 1.0, **view: Any) -> pydeck.ViewState:

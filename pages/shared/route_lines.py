@@ -11,9 +11,11 @@ import pydeck
 from engine.arrays import Floats
 from engine.geo import distance_m
 from engine.routing import Leg, Route
-from pages.shared.layers import discs, lines
+from pages.shared.icons import discs
+from pages.shared.layers import lines
 
-DOTS_ACROSS = 70
+DOTS_ACROSS = 55
+DOT_RADIUS = 0.6  # in line widths
 SHORTEST_SPAN_M = 600
 
 
@@ -40,12 +42,11 @@ def route_lines(ways: Sequence[Way]) -> list[pydeck.Layer]:
                 path = np.round(leg.line, 5).tolist()
                 paths.append({"path": path, "colour": colour, "size": width_px})
             else:
-                dots += [
-                    {"lat": dot_lat, "lon": dot_lon, "colour": colour, "size": width_px / 2}
-                    for dot_lon, dot_lat in _spaced(leg, span_m / DOTS_ACROSS)
-                ]
-    layers = [discs("estimates", pd.DataFrame(dots), stroked=False)]
-    return [*layers, lines("streets", pd.DataFrame(paths))] if paths else layers
+                dot = {"colour": colour, "size": width_px * DOT_RADIUS}
+                spots = _spaced(leg, span_m / DOTS_ACROSS)
+                dots += [dot | {"lon": east, "lat": north} for east, north in spots]
+    kinds = ((discs, "estimates", dots), (lines, "streets", paths))
+    return [draw(name, pd.DataFrame(rows)) for draw, name, rows in kinds if rows]
 
 
 def _spaced(leg: Leg, spacing_m: float) -> Floats:

@@ -5,7 +5,6 @@ radio and pill options. Only st.text, st.dataframe and selectbox options are lit
 """
 
 import re
-import unicodedata
 
 from engine.settings import DECLARATIONS
 
@@ -14,8 +13,6 @@ _JOINER = "\u2060"
 _AUTOMATIC = re.compile(r"(?<=:)(?=[^\s\d])|(?<=@)|(?<=www)(?=\.)", re.IGNORECASE)
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _SETTING = re.compile(r"(?:--set )?\b(\w+\.\w+)(=?)")
-_EMOJI = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff\u200d\u20e3\ufe0f]")
-LONGEST_LABEL = 32
 
 
 def literal(text: object) -> str:
@@ -32,22 +29,6 @@ def message(text: object) -> str:
         return f"“{setting.label}”{': ' if match[2] else ''}" if setting else match[0]
 
     return literal(_SETTING.sub(labelled, str(text)))
-
-
-def map_label(name: str) -> str:
-    """As much of a name as a map can draw: letter by letter, left to right, in one colour.
-
-    That would garble Arabic, Hebrew, Hindi or Thai, so such a name is left to its tooltip.
-    """
-    label = " ".join(unicodedata.normalize("NFC", _EMOJI.sub("", name)).split())
-    if any(map(_needs_shaping, label)):
-        return ""
-    return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 1].rstrip()}…"
-
-
-def _needs_shaping(letter: str) -> bool:
-    is_right_to_left = unicodedata.bidirectional(letter) in ("R", "AL")
-    return is_right_to_left or unicodedata.category(letter).startswith("M")
 
 
 def map_literal(text: str) -> str:

@@ -1,9 +1,12 @@
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
 import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from pages.shared.layers import label_clear_of
-from pages.shared.text import literal, map_label, map_literal, message
+from pages.shared.icons import label_clear_of, labels
+from pages.shared.text import literal, map_literal, message
 
 
 def test_the_chosen_city_holds_on_other_pages(open_page):
@@ -45,17 +48,14 @@ def test_a_name_cannot_start_a_map_expression():
 @pytest.mark.parametrize(
     ("name", "label"),
     [
-        ("时代广场 🗽", "时代广场"),
-        ("Парк 👨\u200d👩\u200d👧 🇺🇸 ❤\ufe0f", "Парк"),
-        ("Cafe\u0301\n360°", "Café 360°"),
-        ("الحديقة المركزية", ""),
-        ("MoMA מוזיאון", ""),
-        ("ब्रायंट पार्क", ""),
+        *((name, name) for name in ("حديقة", "Zoo 🦒", "</text><image href='x'/> &", "@@={x}")),
         ("x" * 99, "x" * 31 + "…"),
     ],
 )
-def test_a_map_label_holds_only_what_can_be_drawn_letter_by_letter(name, label):
-    assert map_label(name) == label
+def test_a_map_label_is_its_name_as_text(name, label):
+    sheet = labels("names", pd.DataFrame({"lat": [0], "lon": 0, "text": name}), 20).icon_atlas
+    picture = ElementTree.fromstring(unquote(sheet.removeprefix("data:image/svg+xml,")))
+    assert list(picture.itertext()) == [label]
 
 
 @pytest.mark.parametrize(("nearest_lat", "is_below"), [(0.001, True), (-0.001, False)])
