@@ -8,11 +8,12 @@ from benchmarks.browser import page_link
 from benchmarks.drawing import drawn_at, seconds_to_drawn
 
 TOPICS = ("Who", "Movement", "Districts", "Change", "Crowding", "A site", "Behaviour")
+READING_MS = 10_000  # a look at the first page, while the server gets other pages ready
 
 
 def timed_tour(page: Page) -> Iterator[tuple[str, float]]:
     """Each click, and the seconds until its answer is drawn."""
-    main = page.get_by_test_id("stMain")
+    main, front_page = page.get_by_test_id("stMain"), page.url
 
     def click(target: Locator, position: Position | None = None) -> float:
         target.hover(position=position)  # as a hand would; a map prepares its tooltips then
@@ -29,6 +30,9 @@ def timed_tour(page: Page) -> Iterator[tuple[str, float]]:
         return main.get_by_test_id(test_id).first
 
     yield "Open Routes before the models are fitted", go_to("Routes")
+    page.goto(front_page)
+    page.wait_for_timeout(READING_MS)
+    yield "Open Routes, the first time in a tab", go_to("Routes")
     yield "Open Places", go_to("Places")
     yield "Places: select a row", click(first("stDataFrame"), {"x": 150, "y": 160})
     yield "Places: hidden gems", press("Hidden gems")

@@ -8,8 +8,12 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse
 from starlette.routing import Route
 
-# Streamlit loads these only once it has a map, a table or a chart to draw.
-SLOW_SCRIPTS = ("DeckGlJsonChart", "DataFrame", "embed")
+# Streamlit loads each only once it has such a thing to draw. Those of the first page come first.
+SLOW_SCRIPTS = (
+    *("DeckGlJsonChart", "DataFrame"),
+    *("DateInput", "TimeInput", "NumberInput", "Radio", "MenuButton"),
+    *("embed", "ArrowVegaLiteChart", "Slider"),
+)
 LOAD_WHEN_IDLE = """<script type="module">
 for (const script of {}) {{
   await new Promise(window.requestIdleCallback ?? setTimeout);
