@@ -6,8 +6,8 @@ from playwright.sync_api import Locator, Page, Position
 
 from benchmarks.browser import page_link
 from benchmarks.drawing import drawn_at, seconds_to_drawn
+from pages.parts.insights_topics import TOPICS
 
-TOPICS = ("Who", "Movement", "Districts", "Change", "Crowding", "A site", "Behaviour")
 READING_MS = 10_000  # a look at the first page, while the server gets other pages ready
 
 
@@ -38,7 +38,7 @@ def timed_tour(page: Page) -> Iterator[tuple[str, float]]:
     yield "Places: hidden gems", press("Hidden gems")
     yield "Places: compare methods", press("Compare methods")
     yield "Open Insights", go_to("Insights")
-    for topic in TOPICS:
+    for topic in list(TOPICS)[1:]:  # the page opens on the first
         yield f"Insights: {topic}", press(topic)
     yield "Open Data", go_to("Data")
     yield "Open Routes", go_to("Routes")

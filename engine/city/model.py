@@ -131,6 +131,11 @@ class City:
         """Each step once for each person, so that one commute is not a trend."""
         return self.steps.drop_duplicates(["user", "origin", "place"])
 
+    @property
+    def steps_to_new_places(self) -> pd.DataFrame:
+        """The steps that end in a user's first visit to a place."""
+        return self.steps[self._is_first_visit[self.steps.index]]
+
     def only(self, keep: ArrayLike) -> "City":
         """The city with some of its visits. Places and users keep their numbers.
 

@@ -48,7 +48,7 @@ class PlaceNames:
 
 
 def place_names(city: City) -> PlaceNames:
-    places = city.places.iloc[city.shown].sort_values("visitors", ascending=False, kind="stable")
+    places = city.places.iloc[city.busiest_first]
     names, ids = places["name"], places["place_id"]
     order = (names.groupby(names).cumcount() + 1).astype(str)
     labels = names.mask(names.duplicated(), names + " (no. " + order + " of that name)")

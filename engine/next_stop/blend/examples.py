@@ -78,9 +78,8 @@ def _folds(city: City, rng: np.random.Generator) -> list[pd.DataFrame]:
 
     A fold hides at most a fifth of such steps, so a large city needs only one.
     """
-    first_visits = city.first_visits.index
-    steps = city.steps[city.steps.index.isin(first_visits) & city.steps["place"].isin(city.shown)]
-    steps = steps.assign(left_at=city.visits["time"].shift())
+    steps = city.steps_to_new_places
+    steps = steps[steps["place"].isin(city.shown)].assign(left_at=city.visits["time"].shift())
     lateness = steps.groupby("user").cumcount(ascending=False) + rng.random(len(steps))
     cases = steps.iloc[rng.permutation(np.argsort(lateness.to_numpy())[:MAX_CASES])]
     count = int(np.ceil(MAX_FOLDS * len(cases) / max(len(steps), 1)))

@@ -46,8 +46,7 @@ class Categories:
         moves = tally(category[steps["origin"]], category[steps["place"]], (len(names),) * 2)
         arrivals = shares(moves.sum(axis=0) + PSEUDO_STEPS * self._usual)
         self._next = log_lift(moves.toarray(), arrivals, PSEUDO_STEPS).astype(np.float32)
-        first_visits = city.first_visits.index
-        finds = category[city.steps["place"][city.steps.index.isin(first_visits)]]
+        finds = category[city.steps_to_new_places["place"]]
         found = np.bincount(finds, minlength=len(names))
         self._draw = np.log((found + PSEUDO_PLACES) / (self._usual * len(finds) + PSEUDO_PLACES))
 

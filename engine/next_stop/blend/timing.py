@@ -68,9 +68,8 @@ class Trends:
         # After the data ends, its last weeks are still the best guide. Its last hours are not.
         latest = np.minimum(began, self._hours.max(initial=0) + 1)
         for name, length in WINDOW_HOURS.items():
-            end = began if length < HOURS_A_DAY else latest
-            hours, end = self._hours, end[:, None]
-            window = ((hours >= end - length) & (hours < end)).astype(np.float32)
+            end = (began if length < HOURS_A_DAY else latest)[:, None]
+            window = ((self._hours >= end - length) & (self._hours < end)).astype(np.float32)
             expected = column(window @ self._totals) * options.of_places(self._usual)
             yield name, np.log((options.product(window, self._visits) + 1) / (expected + 1))
 
